@@ -23,9 +23,9 @@ finding: >-
   This is untested. The paper predicts less freezing at the test if no night comes between
   extinction and the test to settle the animal on two causes.
 account: >-
-  On the same day the first test tone does predict less shock. But freezing carries over from the
-  reminder, and the prediction then falls more slowly, so the model freezes slightly more over the
-  test and misses the predicted effect.
+  On the same day the near tie between one cause and two is never settled, so the first test tone
+  predicts less shock, and the model freezes less over the test. The gap is small, and has closed by
+  the last tone, since the prediction then falls more slowly.
 return_of_fear:
   test: {session: Test}
   baseline: {session: Extinction, trials: last 4}

@@ -20,17 +20,20 @@ def freezing_by_rule(
     p0: float | Floats,
     carried: float | Floats,
 ) -> Floats:
-    """Baseline plus expectation, mixed with the last trial's freezing unless a break came between.
+    """Baseline plus expectation, mixed with the freezing on the last trial that had the same cues.
 
-    A probe is neither mixed nor remembered. Trials are the last axis; `p0` and `carried` broadcast
-    over the others.
+    A break ends the mixing, and a probe is neither mixed nor remembered. Trials are the last axis;
+    `p0` and `carried` broadcast over the others.
     """
     own = p0 + (1 - p0) * (p_shock if p_shock.ndim == 1 else np.moveaxis(p_shock, -1, 0))
     values = own.tolist() if own.ndim == 1 else list(own)  # plain floats are much faster
-    fresh = schedule.after_break(consolidation_h).tolist()
-    previous = None
-    for t in np.flatnonzero(~schedule.probe).tolist():
-        if previous is not None and not fresh[t]:
-            values[t] = carried * previous + (1 - carried) * values[t]
-        previous = values[t]
+    fresh, patterns = schedule.after_break(consolidation_h).tolist(), schedule.pattern.tolist()
+    last: dict[int, int] = {}
+    for t, probe in enumerate(schedule.probe.tolist()):
+        if not probe:
+            if fresh[t]:
+                last.clear()
+            if patterns[t] in last:
+                values[t] = carried * values[last[patterns[t]]] + (1 - carried) * values[t]
+            last[patterns[t]] = t
     return np.array(values) if own.ndim == 1 else np.stack(values, axis=-1)

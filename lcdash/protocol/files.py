@@ -9,6 +9,7 @@ import yaml
 
 from ..errors import InputError, quoted, unknown
 from ..paths import PRESETS
+from ..work import checkpoint
 from .limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
 from .record import validate
 from .schema import Protocol
@@ -70,7 +71,13 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
+class _Dumper(yaml.SafeDumper):
+    def emit(self, event: yaml.Event) -> None:
+        checkpoint()
+        super().emit(event)
+
+
 def dump_protocol(protocol: Protocol) -> str:
     """The protocol as YAML, leaving out what is at its default."""
     entries = {"format": protocol.format} | protocol.model_dump(mode="json", exclude_defaults=True)
-    return yaml.safe_dump(entries, sort_keys=False, allow_unicode=True, width=100)
+    return yaml.dump(entries, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)

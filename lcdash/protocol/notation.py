@@ -9,6 +9,7 @@ from typing import NamedTuple
 from numpy import format_float_positional
 
 from ..errors import InputError, quoted
+from ..work import checkpoint
 from .limits import MAX_CUES, MAX_NAME_LENGTH, MAX_NESTED_BLOCKS, MAX_TRIALS
 
 
@@ -77,6 +78,7 @@ def parse_trials(text: str) -> tuple[Trial, ...]:
 
 def _tokens(text: str) -> Iterator[re.Match[str]]:
     for token in _TOKEN.finditer(text):
+        checkpoint()
         if token.end() - token.start() > _LONGEST_TOKEN:
             raise InputError(f"{quoted(token[0])} is too long to be a trial.")
         yield token
@@ -174,6 +176,7 @@ def format_trial(trial: Trial) -> str:
 
 def format_trials(trials: Sequence[Trial]) -> str:
     """Write trials as notation, folding runs and blocks that repeat three times or more."""
+    checkpoint()
     runs = [_counted(len(list(run)), format_trial(trial)) for trial, run in groupby(trials)]
     words, start = [], 0
     while start < len(runs):

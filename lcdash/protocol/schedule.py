@@ -1,10 +1,12 @@
 """A group's sessions laid out in time: the form that every model reads."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..work import checkpoint
 from .notation import Trial
 from .quantities import parse_duration
 from .schema import Group
@@ -16,6 +18,8 @@ class Schedule:
 
     trials: list[Trial]
     contexts: list[str | None]
+    patterns: list[frozenset[str]]  # the distinct sets of cues
+    pattern: NDArray[np.intp]  # which of those
     session: NDArray[np.intp]  # which of the group's sessions
     number: NDArray[np.intp]  # place in the session, from 0
     written: NDArray[np.intp]  # the same before shuffling
@@ -42,39 +46,57 @@ class Schedule:
 
 def build_schedule(group: Group, seed: int = 0, order: int = 0) -> Schedule:
     """Lay out `group`. Shuffled sessions take the `order`-th order drawn from `seed`."""
+    checkpoint()
     trials: list[Trial] = []
     contexts: list[str | None] = []
-    places: list[tuple[int, int, int]] = []
-    times: list[tuple[float, float]] = []
-    context, clock, last_taught = None, 0.0, None
+    sessions: list[int] = []
+    numbers: list[int] = []
+    sources: list[int] = []
+    gaps: list[float] = []
+    context, waited = None, 0.0
     for index, session in enumerate(group.sessions):
         count = len(session.trials)
         context = session.context or context
-        if trials:
-            clock += parse_duration(session.after)
-        intervals = (session.iti,) * count if isinstance(session.iti, str) else session.iti
+        waited += parse_duration(session.after) if trials else 0.0
+        if not count:
+            continue
         written = list(range(count))
         if session.shuffle:
             np.random.default_rng([seed, order, index]).shuffle(written)
-        for number, source in enumerate(written):
-            if number:
-                clock += parse_duration(intervals[number - 1])
-            trials.append(session.trials[source])
-            places.append((index, number, source))
-            times.append((clock, 0.0 if last_taught is None else clock - last_taught))
-            if not trials[-1].probe:
-                last_taught = clock
+        trials += [session.trials[source] for source in written]
         contexts += [context] * count
-    place = np.array(places, np.intp).reshape(-1, 3).T.copy()
-    hours = np.array(times).reshape(-1, 2).T.copy() / 3600
+        sessions += [index] * count
+        numbers += range(count)
+        sources += written
+        gaps.append(waited)
+        if isinstance(session.iti, str):
+            gaps += [parse_duration(session.iti)] * (count - 1)
+        else:
+            gaps += map(parse_duration, session.iti)
+        waited = 0.0
+
+    cues, shocks, probes = zip(*trials, strict=True) if trials else ((), (), ())
+    clock = list(accumulate(gaps))
+    idle, last_taught = [], None
+    for now, probe in zip(clock, probes, strict=True):
+        idle.append(0.0 if last_taught is None else now - last_taught)
+        last_taught = last_taught if probe else now
+    patterns: dict[frozenset[str], int] = {}
+    spelled = {
+        one: patterns.setdefault(frozenset(one), len(patterns)) for one in dict.fromkeys(cues)
+    }
+    places = np.array([[spelled[one] for one in cues], sessions, numbers, sources], np.intp)
+    hours = np.array([clock, idle]) / 3600
     return Schedule(
         trials,
         contexts,
-        session=place[0],
-        number=place[1],
-        written=place[2],
+        list(patterns),
+        pattern=places[0],
+        session=places[1],
+        number=places[2],
+        written=places[3],
         time_h=hours[0],
         idle_h=hours[1],
-        shock=np.array([trial.shock for trial in trials], np.float64),
-        probe=np.array([trial.probe for trial in trials], np.bool_),
+        shock=np.array(shocks, np.float64),
+        probe=np.array(probes, np.bool_),
     )

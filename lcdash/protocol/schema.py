@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from ..errors import InputError, quoted
+from ..work import checkpoint
 from . import limits
 from .contrasts import Contrast, Measured, ReturnOfFear
 from .notation import TOO_MANY_CUES, TOO_MANY_TRIALS, Trial, check_cues, format_trials, parse_trials
@@ -147,6 +148,9 @@ class Group(Record):
         _refuse_twins("sessions", (session.name for session in read))
         return read
 
+    def trial_count(self) -> int:
+        return sum(len(session.trials) for session in self.sessions)
+
 
 class Protocol(Record):
     format: int = FORMAT
@@ -206,18 +210,19 @@ class Protocol(Record):
         return self.model_copy(update={"model": model, "settings": {**own, **settings}})
 
     def trial_count(self) -> int:
-        return sum(len(session.trials) for group in self.groups for session in group.sessions)
+        return sum(group.trial_count() for group in self.groups)
 
     def longest_group(self) -> int:
-        return max(sum(len(session.trials) for session in group.sessions) for group in self.groups)
+        return max(group.trial_count() for group in self.groups)
 
     def has_graded_shocks(self) -> bool:
-        sessions = (session for group in self.groups for session in group.sessions)
-        return any(0 < trial.shock < 1 for session in sessions for trial in session.trials)
+        sessions = [session for group in self.groups for session in group.sessions]
+        return not {shock for one in sessions for _, shock, _ in one.trials} <= {0, 1}
 
 
 def _read_part(kind: type[R], entries: object, number: int) -> R:
     """Read a group or session, naming it by its place if it has no name."""
+    checkpoint()
     if isinstance(entries, kind):
         return entries
     label = f"{kind.__name__} {number}"

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import yaml
 
 from ..errors import InputError, quoted
+from ..work import checkpoint
 from .limits import MAX_YAML_DEPTH, MAX_YAML_VALUES
 
 _TAG = "tag:yaml.org,2002:"
@@ -20,6 +21,7 @@ class _TextLoader(yaml.CSafeLoader):
     }
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        checkpoint()
         seen = set()
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
@@ -56,6 +58,7 @@ def _check_size(content: bytes) -> None:
     anchored: dict[str | None, int] = {}
     enclosing: list[tuple[str | None, int]] = []
     for event in yaml.parse(content, _TextLoader):
+        checkpoint()
         if getattr(event, "tag", None):
             raise InputError("YAML tags are not read. Put quotes around text that starts with !.")
         if isinstance(event, yaml.ScalarEvent):

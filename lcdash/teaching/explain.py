@@ -15,6 +15,7 @@ from ..result import GroupRun, Result
 NEAR_TIE = 1.5  # odds of the best history over the next
 _MOST_CAUSES, _MOST_HISTORIES, _MOST_BREAKS = 5, 3, 12
 _WORTH_SHOWING = 0.005
+_PULL = "Perseveration from the last trial with the same cues pulls that to"
 
 
 def explain_trial(result: Result, group: int, t: int) -> list[dict[str, Any]]:
@@ -119,7 +120,7 @@ def _response_sentence(result: Result, run: GroupRun, t: int) -> str:
     if run.p_shock is not run.prediction.p_shock:
         return f"{sentence} This is the seed's order; the plot averages over orders."
     if abs(own - run.freezing[t]) >= 0.005:
-        return f"{sentence} Perseveration pulls that to {run.freezing[t]:.2f}."
+        return f"{sentence} {_PULL} {run.freezing[t]:.2f}."
     return sentence
 
 

@@ -194,10 +194,8 @@ figures:
   - id: same-day
     title: "An untested prediction: no night before the test"
     caption: >-
-      With no break after extinction, the near tie in gradual reverse is never settled,       With no break after extinction, the near tie in gradual reverse is never settled, and the
-      first test tone predicts less shock. Freezing does not fall with it here, since it carries
-      over from the reminder.
-
+      With no break after extinction, the near tie in gradual reverse is never settled. The first
+      test tone predicts less shock, and freezing over the test is a little lower.
     scene:
       preset: same-day-reinstatement
       view: {response: p_shock}
