@@ -31,6 +31,11 @@ class GroupRun:
     error: Floats
     warnings: tuple[str, ...]
 
+    @property
+    def is_blank(self) -> bool:
+        """Nothing has been computed yet."""
+        return bool(np.isnan(self.p_shock[:1]).any())
+
 
 @dataclass(frozen=True)
 class Result:
@@ -77,6 +82,12 @@ class Result:
         columns["map_cause"] = pd.arrays.IntegerArray(cause, mask=cause == 0)
         return pd.DataFrame(columns, copy=False)
 
+    def cause_rows(self) -> int:
+        found = (run.prediction for run in self.runs)
+        return sum(
+            int((one.before_cue > 0).sum()) for one in found if isinstance(one, CausePrediction)
+        )
+
     def causes_frame(self) -> "pd.DataFrame":
         """One row per trial and cause. Cause 0 is a new cause."""
         import pandas as pd
@@ -119,7 +130,9 @@ def _cause_columns(group: Group, run: GroupRun, causes: CausePrediction) -> dict
         "p_after_cue": causes.after_cue[t, cause],
         "p_after_outcome": causes.after_outcome[t, cause],
         **{
-            f"v_{name}": causes.strengths[t, cause, column]
-            for column, name in enumerate(["shock", *causes.features])
+            f"v_{name}": column
+            for name, column in zip(
+                ["shock", *causes.features], causes.strengths[t, cause].T, strict=False
+            )
         },
     }

@@ -18,12 +18,18 @@ from .work import Progress, Work, finish, threads
 
 def simulate(protocol: Protocol, model: str | None = None, **settings: Any) -> Result:
     """Run a model on every group. Arguments override the protocol's own model and settings."""
-    return run_protocol(protocol, *configure(protocol, model, settings))
+    return finish(protocol_stages(protocol, *configure(protocol, model, settings)))
 
 
-def run_protocol(protocol: Protocol, model: Model[Any], settings: Settings) -> Result:
-    runs = tuple(run_group(group, model, settings) for group in protocol.groups)
-    return Result(protocol, model.name, settings, runs)
+def protocol_stages(protocol: Protocol, model: Model[Any], settings: Settings) -> Work[Result]:
+    """The groups one after another. The result has those that are finished so far."""
+    result = Result(protocol, model.name, settings, (), finished=False)
+    for group in protocol.groups:
+        for done, run in group_stages(group, model, settings, threads()):
+            share = (len(result.runs) + done) / len(protocol.groups)
+            if done == 1:
+                result = Result(protocol, model.name, settings, (*result.runs, run), share == 1)
+            yield Progress(share, result)
 
 
 def configure(
@@ -35,24 +41,27 @@ def configure(
     return chosen, chosen.settings.read(protocol.settings).resolved(protocol)
 
 
-def run_group(group: Group, model: Model[Any], settings: Settings) -> GroupRun:
-    return finish(group_stages(group, model, settings, threads()))
+def orders_run(group: Group, settings: Settings) -> int:
+    return settings.orders if any(session.shuffle for session in group.sessions) else 1
 
 
 def group_stages(
     group: Group, model: Model[Any], settings: Settings, pool: Executor
 ) -> Work[GroupRun]:
     """Ever better results for one group."""
-    orders = settings.orders if any(session.shuffle for session in group.sessions) else 1
+    orders = orders_run(group, settings)
     for done, first in _order_stages(group, model, settings, 0, pool):
         yield Progress(done / orders, first)
     if orders == 1:
         return
 
     places, warnings = _by_type(first.schedule), first.warnings
-    totals = _moments(first)
+    totals, mean = _moments(first), first
     for order in range(1, orders):
-        run = finish(_order_stages(group, model, settings, order, pool))
+        for stage in _order_stages(group, model, settings, order, pool):
+            if stage.done < 1:
+                yield Progress((order + stage.done) / orders, mean)
+        run = stage.value
         totals[:, places] += _moments(run)[:, _by_type(run.schedule)]
         p_shock, squares, frozen, error = totals / (order + 1)
         error = np.sqrt(error**2 + np.maximum(squares - p_shock**2, 0) / order)
@@ -73,25 +82,29 @@ def _order_stages(
         yield Progress(1, blank_run(schedule))
         return
     try:
+        run = None
         for done, found in model.predict(schedule, settings, pool):
-            frozen = freezing(found.p_shock, schedule, settings)
-            yield Progress(
-                done, GroupRun(schedule, found, found.p_shock, frozen, found.error, found.warnings)
-            )
+            if not run or found is not run.prediction:
+                frozen = freezing(found.p_shock, schedule, settings)
+                run = GroupRun(schedule, found, found.p_shock, frozen, found.error, found.warnings)
+            yield Progress(done, run)
     except InputError as error:
         raise InputError(f"Group {quoted(group.name)}: {error}") from error
 
 
 def blank_run(schedule: Schedule) -> GroupRun:
     """A run with nothing computed."""
-    unknown, zeros = np.full(len(schedule), np.nan), np.zeros(len(schedule))
-    return GroupRun(schedule, Prediction(unknown, zeros), unknown, unknown, zeros, ())
+    blank = Prediction.blank(len(schedule))
+    return GroupRun(schedule, blank, blank.p_shock, blank.p_shock, blank.error, ())
 
 
 def _by_type(schedule: Schedule) -> NDArray[np.intp]:
     """Trials sorted by session, type and time, which lines up each type's n-th trial."""
+    spelled = [sorted(pattern) for pattern in schedule.patterns]
     keys = [
-        (session, sorted(trial.cues), trial.shock, trial.probe)
-        for session, trial in zip(schedule.session.tolist(), schedule.trials, strict=True)
+        (session, spelled[pattern], trial.shock, trial.probe)
+        for session, pattern, trial in zip(
+            schedule.session.tolist(), schedule.pattern.tolist(), schedule.trials, strict=True
+        )
     ]
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)

@@ -8,7 +8,9 @@ from lcdash.protocol import Protocol, Trial, validate
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+needs_shared = pytest.mark.needs_shared
+# Six cues can be grouped into causes in so many ways that inference needs a great deal of work.
+GLASSY = {"trials": "8[A+ A- B+ B- 2C- 2D- 2E- 2F-]", "shuffle": True, "iti": "15s"}
 
 
 def design(*sessions, **entries):

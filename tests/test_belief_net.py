@@ -17,7 +17,7 @@ from lcdash.work import finish, threads
 from .helpers import SHARED, design, needs_shared, run
 
 REFERENCE = SHARED / "reference/belief-net.json"
-CASES = json.loads(REFERENCE.read_text("utf-8")) if REFERENCE.exists() else []
+CASES = json.loads(REFERENCE.read_text("utf-8")) if SHARED.is_dir() else []
 
 
 def predict(*sessions, **settings):

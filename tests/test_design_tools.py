@@ -155,7 +155,7 @@ def test_bad_options_are_refused(tool, options, message):
 
 def test_a_sweep_recovers_the_supplement():
     frame = lcdash.sweep(PAPER, x="alpha", x_from=0.1, x_to=0.5, steps=5).to_frame()
-    assert frame.iloc[[0, 1, 4], 2:].to_numpy().tolist() == [[2, 1, 1], [2, 1, 2], [2, 2, 2]]
+    assert frame.iloc[[0, 1, 4], 2:5].to_numpy().tolist() == [[2, 1, 1], [2, 1, 2], [2, 2, 2]]
     assert frame.contrast[1] == pytest.approx(0.127, abs=0.002)
 
 

@@ -156,7 +156,9 @@ def test_the_command_reads_fits_and_keeps_to_its_bounds(tmp_path):
     )
     arguments = ["fit", "spontaneous-recovery", tmp_path / "d.csv", "--free", "p0", "--json"]
     found = json.loads(cli(*arguments, "--save-mapping", tmp_path / "m.yaml").stdout)
-    assert cli(*arguments[:-1]).stdout.startswith("parameter,value,low,high,determined\np0,0.")
+    assert cli(*arguments[:-1]).stdout.startswith(
+        "parameter,value,low,high,determined,warning\np0,0."
+    )
     assert (found["n"], found["settings"]["alpha"]) == (630, 0.2)
     assert (found["settings"]["p0"], found["rmse"]) == pytest.approx((0.4, 0.05), abs=0.01)
     bounded = json.loads(

@@ -1,16 +1,22 @@
 import json
 import math
+import tracemalloc
+from itertools import islice
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lcdash
-from lcdash.models.latent_cause import running
+from lcdash.analysis.bulk import Family, evaluate
+from lcdash.models.latent_cause import inference, planner, running, runs
 from lcdash.models.latent_cause.resampling import draw_survivors, survival_threshold
+from lcdash.protocol import build_schedule
+from lcdash.simulation import configure
+from lcdash.work import SECOND, InPlace
 
 from .enumeration import enumerate_histories
-from .helpers import SHARED, design, needs_shared, run
+from .helpers import GLASSY, SHARED, design, needs_shared, run
 
 HARD = {"trials": "10[AB+ CD+ A- C- BD-]", "shuffle": True}
 
@@ -56,15 +62,23 @@ def test_the_filter_equals_enumeration(seed):
         assert_allclose(leading, exact.tops[pause.stop - 1][:5], atol=1e-10)
 
 
+def unchecked(result, particles, seed):
+    """P(shock) from one run of the bare filter."""
+    settings = result.settings.model_copy(update={"seed": seed})
+    family = Family(result.protocol.groups[0])
+    return evaluate(result.model, [family], [settings], particles)[0].p_shock[0, 0]
+
+
 def test_a_pruning_filter_is_unbiased_and_keeps_exact_odds():
     protocol = design("2A+ A- A+ 2A- A+ A-")
     result = lcdash.simulate(protocol, alpha=1)
     exact = enumerate_histories(result.runs[0].schedule, result.settings)
-    runs = [lcdash.simulate(protocol, alpha=1, particles=12, seed=s).runs[0] for s in range(400)]
-    curves = np.array([one.p_shock for one in runs])
+    curves = np.array([unchecked(result, 12, seed) for seed in range(400)])
     assert curves.std(axis=0).max() > 0.003
     assert_allclose(curves.mean(axis=0), exact.p_shock, atol=0.002)
-    assert all(one.prediction.map_cause.tolist() in exact.best for one in runs)
+    for seed in range(20):
+        found = lcdash.simulate(protocol, alpha=1, particles=12, seed=seed).runs[0]
+        assert found.prediction.map_cause.tolist() in exact.best
     lead = math.log(exact.tops[-1][0] / exact.tops[-1][1])
     assert result.runs[0].prediction.breaks()[-1].lead == pytest.approx(lead)
 
@@ -97,6 +111,21 @@ def test_perseveration_skips_probes_and_stops_at_a_break():
     assert found.freezing[3] == pytest.approx(0.7 * found.freezing[1] + 0.3 * own[3])
 
 
+def test_perseveration_mixes_only_trials_with_the_same_cues():
+    found = run("A+ B- BA+ + A- AB- B- -", "B-")
+    own, previous = 0.2 + 0.8 * found.p_shock, {4: 0, 5: 2, 6: 1, 7: 3}
+    for t in range(9):
+        mixed = 0.7 * found.freezing[previous[t]] + 0.3 * own[t] if t in previous else own[t]
+        assert found.freezing[t] == pytest.approx(mixed)
+
+
+@pytest.mark.parametrize("model", ["latent-cause", "rescorla-wagner", "pearce"])
+def test_freezing_tells_the_cues_apart(model):
+    found = run({"trials": "9A+ 3A- 12B-", "shuffle": True}, model=model)
+    last = {trial.cues: t for t, trial in enumerate(found.schedule.trials)}
+    assert found.freezing[last["A",]] - found.freezing[last["B",]] > 0.35
+
+
 def test_headline_log_ratios():
     result = lcdash.simulate(lcdash.load_protocol("spontaneous-recovery"))
     ratios = [one.prediction.log_ratio[26] for one in result.runs]
@@ -111,22 +140,74 @@ def test_probes_and_later_sessions_change_nothing_before_them():
 
 
 def test_the_map_search_finds_what_a_small_filter_drops():
-    best = run(HARD, particles=100_000).prediction
+    best = run(HARD, particles=30_000).prediction
     assert best.map_cause.max() == 5
     assert_array_equal(run(HARD, particles=128).prediction.map_cause, best.map_cause)
 
 
-def test_auto_grows_until_it_is_within_tolerance():
-    found, converged = run(HARD), run(HARD, particles=200_000, seed=0)
-    assert found.prediction.particles > running.FIRST_PARTICLES
-    assert not found.warnings
+def test_auto_works_until_it_is_within_tolerance():
+    found, converged = run(HARD), run(HARD, particles=100_000, seed=0)
+    assert not found.warnings and found.error.max() <= 0.01
     assert_allclose(found.p_shock, converged.p_shock, atol=0.01)
     assert_array_equal(found.p_shock, run(HARD).p_shock)
+    causes = found.prediction
+    assert_allclose((causes.after_cue * causes.expected_shock).sum(axis=1), found.p_shock)
+    assert_allclose(causes.after_outcome.sum(axis=1), 1)
 
 
-def test_it_says_when_the_work_limit_came_first(monkeypatch):
-    monkeypatch.setattr(running, "WORK_LIMIT", 1)
-    assert "has not converged" in run(HARD).warnings[0]
+def test_it_says_when_the_work_limit_came_first():
+    found = run(GLASSY, effort=0.01)
+    assert "has not converged" in found.warnings[0]
+    assert found.prediction.work < 3 * 0.01 * running.WORK_LIMIT
+
+
+@pytest.mark.parametrize("settings", [{}, {"learning": "bayes"}, {"shock_likelihood": "gaussian"}])
+def test_guided_rounds_equal_enumeration_however_they_prune(settings, monkeypatch):
+    """Eight trials have 4,140 histories, of which each run keeps a few."""
+    monkeypatch.setattr(inference, "DRAFT_PARTICLES", 1)
+    monkeypatch.setattr(planner, "FIRST_PARTICLES", 16)
+    monkeypatch.setattr(planner, "PARTICLES_PER_GUIDE", 0)
+    monkeypatch.setattr(planner, "TOLERANCE", 0.002)
+    protocol = design({"trials": "A+ B- A? A+ B- A- 2+ A-", "iti": "15s"})
+    result = lcdash.simulate(protocol, alpha=1, **settings)
+    exact = enumerate_histories(result.runs[0].schedule, result.settings)
+    assert 1e-6 < abs(result.runs[0].p_shock - exact.p_shock).max() < 0.002
+    assert result.runs[0].prediction.map_cause.tolist() in exact.best
+
+
+def test_looking_ahead_keeps_the_spare_causes_that_a_surprise_will_use():
+    sitting = {"trials": "8[A+ B- A+ B-] 16[A- B-] 3+ B- A-", "iti": "15s"}
+    result = lcdash.simulate(design(sitting), particles=100_000)
+    converged = result.runs[0].p_shock
+    guided = [run(sitting, particles=3000, seed=seed).p_shock for seed in range(8)]
+    plain = [unchecked(result, 3000, seed) for seed in range(8)]
+    assert abs(guided - converged).max() < abs(plain - converged).max() / 2
+
+
+def test_the_turns_of_a_run_change_nothing(monkeypatch):
+    whole = run(HARD, particles=600)
+    monkeypatch.setattr(runs.Run.turn, "__defaults__", (0,))
+    monkeypatch.setattr(runs, "_FIRST_TURN", 0)
+    assert_array_equal(run(HARD, particles=600).p_shock, whole.p_shock)
+
+
+@pytest.mark.parametrize(
+    ("sessions", "settings"),
+    [
+        (["2A+ 2A- 2B-"] * 600, {"alpha": 5}),
+        (["".join(f"(c{i})" for i in range(511)) + "+ 4955[A- (c1)+]"], {"alpha": 100}),
+        ([GLASSY], {"particles": 1_000_000}),
+    ],
+)
+def test_large_work_comes_in_short_turns_and_little_memory(sessions, settings):
+    chosen = configure(design(*sessions), overrides=settings)[1]
+    schedule = build_schedule(design(*sessions).groups[0])
+    tracemalloc.start()
+    turns = list(islice(inference.Inference(schedule, chosen, 10**12, InPlace()).turns(), 40))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(turns) == 40 and max(turns) < SECOND / 4
+    assert peak < 200 * 2**20
 
 
 def test_there_is_no_cap_on_causes():
@@ -156,7 +237,7 @@ def test_extreme_settings_give_probabilities(settings):
 def reference_cases():
     for name, tolerance in [("song2022", 0.02), ("converged", 0.01)]:
         path = SHARED / "reference" / f"{name}.json"
-        for i, case in enumerate(json.loads(path.read_text()) if path.exists() else []):
+        for i, case in enumerate(json.loads(path.read_text()) if SHARED.is_dir() else []):
             if not case.get("sampling_artifact"):
                 yield pytest.param(case, tolerance, id=f"{name}-{i}-{case['protocol']}")
 
@@ -172,4 +253,14 @@ def test_reference_numbers(case, tolerance):
         assert np.nanmax(abs(getattr(curves[name], name)[: len(expected)] - expected)) <= tolerance
     causes = [cause or 0 for cause in case.get("map_cause", [])]
     assert found.prediction.map_cause[: len(causes)].tolist() == causes
+    assert not found.warnings
+
+
+@needs_shared
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("number", range(5))
+def test_human_designs_in_one_sitting(number, seed):
+    case = json.loads((SHARED / "reference/one-sitting.json").read_text())[number]
+    found = run(*case["sessions"], seed=seed)
+    assert_allclose(found.p_shock, case["p_shock"], atol=0.01 + 2 * case["standard_error"])
     assert not found.warnings

@@ -8,7 +8,7 @@ from ..models.base import Floats
 from ..protocol import Protocol, Schedule, build_schedule
 from ..protocol.contrasts import Number
 from ..simulation import configure
-from .bulk import FULL, Family, evaluate
+from .bulk import CHECKED, FULL, Family, evaluate
 from .draws import draw_settings
 from .options import Options, option, spread_option
 
@@ -56,16 +56,21 @@ class AnimalOptions(Options):
 
 
 def simulate_cohort(protocol: Protocol, size: int, animals: AnimalOptions) -> "pd.DataFrame":
-    """`size` animals in each group, as one row per animal and trial. Freezing is not clipped."""
+    """`size` animals in each group, as one row per animal and trial. Freezing is not clipped.
+
+    The model's warnings are in the table's `attrs["warnings"]`.
+    """
     import pandas as pd
 
     settings = configure(protocol)[1]
     everyone = draw_settings(settings, size * len(protocol.groups), animals.spread)
-    rng, frames = np.random.default_rng([settings.seed, 2]), []
+    rng, frames, warnings = np.random.default_rng([settings.seed, 2]), [], set[str]()
     for index, group in enumerate(protocol.groups):
         schedule: Schedule = build_schedule(group, settings.seed)
         own = everyone[index * size : (index + 1) * size] if animals.spread else [settings]
-        true = evaluate(protocol.model, [Family(group)], own, FULL)[0].freezing[:, 0]
+        curves = evaluate(protocol.model, [Family(group)], own, CHECKED if own[1:] else FULL)[0]
+        true = curves.freezing[:, 0]
+        warnings.update(filter(None, curves.warnings.ravel()))
         columns = {
             "group": group.name,
             "subject": np.repeat(
@@ -76,4 +81,6 @@ def simulate_cohort(protocol: Protocol, size: int, animals: AnimalOptions) -> "p
             "freezing": (true + animals.noise(rng, schedule.session, size)).ravel(),
         }
         frames.append(pd.DataFrame(columns))
-    return pd.concat(frames, ignore_index=True)
+    cohort = pd.concat(frames, ignore_index=True)
+    cohort.attrs["warnings"] = sorted(warnings)
+    return cohort

@@ -18,6 +18,7 @@ from .cohort import AnimalOptions
 from .contrasts import group_index, measure_weights
 from .draws import draw_settings
 from .options import ContrastOptions, option
+from .screening import caution
 from .survey import Survey, survey_batch
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ class Power:
     power: Floats
     experiments: int
     method: str
+    warning: str  # on the simulations behind it
 
     @property
     def n(self) -> int | None:
@@ -71,8 +73,8 @@ class Power:
         return (
             f"{needed}. {self.claim.rstrip('.')}: the effect is "
             f"{self.effect:+.3f}{average}, with an SD of "
-            f"{self.sd:.3f}. {self.method}"
-        )
+            f"{self.sd:.3f}. {self.method} {self.warning}"
+        ).strip()
 
     def protocol(self) -> Protocol:
         return self.base
@@ -81,7 +83,8 @@ class Power:
         import pandas as pd
 
         error = np.sqrt(self.power * (1 - self.power) / self.experiments)
-        return pd.DataFrame({"n": self.sizes, "power": self.power, "standard_error": error})
+        columns = {"n": self.sizes, "power": self.power, "standard_error": error}
+        return pd.DataFrame(columns | {"warning": self.warning})
 
 
 def power(protocol: Protocol, options: PowerOptions, pool: Executor) -> Work[Power | None]:
@@ -91,11 +94,13 @@ def power(protocol: Protocol, options: PowerOptions, pool: Executor) -> Work[Pow
     count = _POPULATION if get_model(protocol.model).instant else _SLOW_POPULATION
     animals = draw_settings(settings, count, options.spread, new_orders=True)
     survey = Survey([(protocol, animals)], measures, contrast.response, pool)
-    for table in survey.tables():
-        yield Progress(0.5 * len(table) / count, None)
+    for _ in survey.run():
+        yield Progress(0.5 * len(survey.table) / count, None)
 
     own_case = (protocol, [settings], measures, contrast.response, FULL)
-    values = next(in_order(pool, survey_batch, [own_case]))[0]
+    own_rows = next(in_order(pool, survey_batch, [own_case]))
+    table, values = survey.table, own_rows.values[0]
+    warning = caution([*own_rows.warnings, *survey.warnings], "simulations").strip()
     as_set = float(values[0] - (values[1] if contrast.lower else 0))
 
     # An animal's score is its part of the contrast; two measures of one group are paired.
@@ -126,19 +131,16 @@ def power(protocol: Protocol, options: PowerOptions, pool: Executor) -> Work[Pow
     test = "two-sample" if len(scores) == 2 else "one-sample"
     batches = ((scores, sizes, options.level, (settings.seed, 4, turn)) for turn in range(_ROUNDS))
     rejected = np.zeros(len(sizes))
-    for turn, found in enumerate(in_order(pool, _rejections, batches), 1):
-        rejected += found
+    for turn, counts in enumerate(in_order(pool, _rejections, batches), 1):
+        rejected += counts
         total = turn * _EXPERIMENTS
         method = (
             f"From {total:,} simulated experiments with a {test} t-test at {options.level:g}. "
             f"{options.assumptions()}"
         )
-        yield Progress(
-            0.5 + turn / _ROUNDS / 2,
-            Power(
-                protocol, contrast.claim, effect, as_set, sd, sizes, rejected / total, total, method
-            ),
-        )
+        curve = sizes, rejected / total, total
+        found = Power(protocol, contrast.claim, effect, as_set, sd, *curve, method, warning)
+        yield Progress(0.5 + turn / _ROUNDS / 2, found)
 
 
 def _rejections(

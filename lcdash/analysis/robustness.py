@@ -17,6 +17,7 @@ from ..work import Progress, Work, in_order
 from .bulk import FULL
 from .draws import draw_settings
 from .options import MeasureOptions, option, spread_option
+from .screening import caution
 from .survey import Survey, survey_batch
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Robustness:
     draws: list[Settings]
     values: Floats  # [draws, groups]
     note: str
+    warnings: list[str]  # for each draw
 
     @property
     def order(self) -> list[int]:
@@ -100,7 +102,7 @@ class Robustness:
         detail = f" ({'; '.join(pairs)})" if len(pairs) > 1 else f" ({' > '.join(names)})"
         return (
             f"{self.title}: the order holds in {self.holds:.0%} of {len(self.draws):,} "
-            f"draws{detail}, and {most}. {self.note}"
+            f"draws{detail}, and {most}. {self.note}{caution(self.warnings, 'draws')}"
         )
 
     def protocol(self, draw: int) -> Protocol:
@@ -116,7 +118,8 @@ class Robustness:
         measured = {
             f"value: {group.name}": self.values[:, i] for i, group in enumerate(self.base.groups)
         }
-        return pd.DataFrame({**columns, **measured, "order_holds": self._held().all(axis=1)})
+        verdicts = {"order_holds": self._held().all(axis=1), "warning": self.warnings}
+        return pd.DataFrame(columns | measured | verdicts)
 
 
 def robustness(protocol: Protocol, options: RobustnessOptions, pool: Executor) -> Work[Robustness]:
@@ -125,17 +128,22 @@ def robustness(protocol: Protocol, options: RobustnessOptions, pool: Executor) -
     settings = configure(protocol)[1]
     measures = [options.measure_of(protocol, group.name) for group in protocol.groups]
     own = (protocol, [settings], measures, "freezing", FULL)
-    nominal = next(in_order(pool, survey_batch, [own]))[0, : len(measures)]
+    nominal = next(in_order(pool, survey_batch, [own]))
     draws = draw_settings(settings, options.draws, options.spread, new_orders=True)
     survey = Survey([(protocol, draws)], measures, "freezing", pool)
     title = f"Freezing in {options.measure}" if options.measure else "Return of fear"
-    for table in survey.tables():
+    note = survey.screening.note()
+    if nominal.warnings[0]:
+        note += f" Warning, for the current settings: {nominal.warnings[0]}"
+    for _ in survey.run():
+        values = survey.table[:, : len(measures)]
         found = Robustness(
             protocol,
             title,
-            nominal,
-            draws[: len(table)],
-            table[:, : len(measures)],
-            survey.screening.note(),
+            nominal.values[0, : len(measures)],
+            draws[: len(values)],
+            values,
+            note,
+            survey.warnings.copy(),
         )
-        yield Progress(len(table) / len(draws), found)
+        yield Progress(len(values) / len(draws), found)

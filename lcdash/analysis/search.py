@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..models import get_model
 from ..protocol import Protocol, format_trials
 from ..simulation import configure
-from ..work import Progress, Work, in_order
-from .bulk import FULL, SCREENING_TOLERANCE, Family, Screening, batch_size, calibrate, chunks
+from ..work import SECOND, Progress, Work, in_order
+from .bulk import CHECKED, FULL, Family, chunks
+from .screening import TOLERANCE, Screening, calibrate, caution
 from .search_goal import GOALS, SearchOptions, score
 from .search_space import Candidate, Space
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# Work is counted in batches, each about a twentieth of a second.
-_MOST_BATCHES = 600
-_BATCHES_IN_FULL = 40  # a space this small is not screened
+_MOST_WORK = 60 * SECOND  # to score schedules, and half as much again to check the best
+_WORK_WORTH_SCREENING = 2 * SECOND
 _MOST_CANDIDATES = 500_000
 _FINALISTS, _SAMPLE, _PARENTS, _PATIENCE = 100, 48, 40, 8
-_SLOW_MODEL_CANDIDATES = 60
+_FEWEST_CANDIDATES, _FEWEST_FINALISTS = 60, 5
+_ENOUGH_TO_EVOLVE = 1000  # candidates; screening may not be so fine that fewer can be afforded
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class Ranking:
     options: SearchOptions
     current: float  # the score of the design as it is
     scores: dict[Candidate, float]
-    in_full: frozenset[Candidate] | None  # those scored at full accuracy; None for all
+    checked: frozenset[Candidate] | None  # those scored with the model's own checks; None for all
+    warnings: dict[Candidate, str]  # of those that have one
     summary: str
 
     @property
@@ -66,7 +67,11 @@ class Ranking:
                     name: [layouts[one.layout][name] for one in best]
                     for name in next(iter(layouts.values()), {})
                 },
-                "full_accuracy": [self.in_full is None or one in self.in_full for one in best],
+                "full_accuracy": [
+                    (self.checked is None or one in self.checked) and one not in self.warnings
+                    for one in best
+                ],
+                "warning": [self.warnings.get(one, "") for one in best],
             }
         )
 
@@ -105,44 +110,49 @@ class _Search:
         self.models = {protocol.model, options.rival_of(protocol).model}
         self.rng = np.random.default_rng(configure(protocol)[1].seed)
         self.scores: dict[Candidate, float] = {}
-        self.in_full: set[Candidate] = set()
-        self.current = 0.0
-        self.screening = Screening(FULL, 0)
+        self.checked: set[Candidate] = set()
+        self.warnings: dict[Candidate, str] = {}
+        self.current, self.current_warning = 0.0, ""
+        self.screening = Screening(CHECKED, 0, 1, 1, "")
 
     def run(self) -> Work[Ranking]:
         space = self.space
         own = (space.protocol, space.index, Family(space.group), self.options, FULL)
-        self.current = float(next(in_order(self.pool, score, [own]))[0])
-        if space.size > _BATCHES_IN_FULL * self._batch_size(FULL):
-            sample = [self._batch([space.random(self.rng)]) for _ in range(_SAMPLE)]
-            if all(get_model(name).instant for name in self.models):
-                self.screening = calibrate(space.protocol.model, score, sample, self.pool)
-        budget = min(_MOST_BATCHES * self._batch_size(self.screening.particles), _MOST_CANDIDATES)
-        if not all(get_model(name).instant for name in self.models):
-            budget = _SLOW_MODEL_CANDIDATES
+        current = next(in_order(self.pool, score, [own]))
+        self.current, self.current_warning = float(current.values[0]), current.warnings[0]
+        sample = [self._batch([space.random(self.rng)]) for _ in range(min(_SAMPLE, space.size))]
+        affordable = _MOST_WORK / min(space.size, _ENOUGH_TO_EVOLVE)
+        self.screening = found = calibrate(self.models, score, sample, self.pool, affordable)
+        if space.size * found.checked_work <= _WORK_WORTH_SCREENING:
+            self.screening = Screening(CHECKED, 0, found.checked_work, found.checked_work, "")
+        budget = int(
+            min(max(_MOST_WORK / self.screening.work, _FEWEST_CANDIDATES), _MOST_CANDIDATES)
+        )
 
         if space.size <= budget:
             method = f"All {space.size:,} schedules were scored."
             for _ in self._score(space.everything(), self.screening.particles):
                 yield Progress(0.95 * len(self.scores) / space.size, self._ranking("Scoring…"))
         else:
-            yield from self._evolve(budget // 4 if budget > _SLOW_MODEL_CANDIDATES else budget)
+            yield from self._evolve(max(budget // 4, min(budget, _ENOUGH_TO_EVOLVE)))
             method = (
                 f"There are too many schedules to try all, so a heuristic (evolution from random "
                 f"starts) tried {len(self.scores):,}. A better one may exist."
             )
         # Screening errs both ways, so rescore until none that was only screened is near the top.
-        while self.screening.particles != FULL and (doubtful := self._doubtful()):
-            for _ in self._score(sorted(doubtful), FULL):
-                yield Progress(0.97, self._ranking("Checking the best at full accuracy…"))
-        rescored = f" The best {len(self.in_full)} were rescored in full." if self.in_full else ""
+        while self.screening.particles != CHECKED and (doubtful := self._doubtful()):
+            for _ in self._score(sorted(doubtful), CHECKED):
+                yield Progress(0.97, self._ranking("Checking the best…"))
+        rescored = f" {len(self.checked)} of the best were then checked." if self.checked else ""
         yield Progress(1, self._ranking(f"{method} {self.screening.note()}{rescored}"))
 
     def _doubtful(self) -> list[Candidate]:
         best = self._ranking("").best(10 * _FINALISTS)
-        reach = min(2 * self.screening.error, SCREENING_TOLERANCE)
+        reach = min(2 * self.screening.error, TOLERANCE)
         close = sum(abs(self.scores[one] - self.scores[best[0]]) <= reach for one in best)
-        return [one for one in best[: max(_FINALISTS, close)] if one not in self.in_full]
+        affordable = max(int(_MOST_WORK / 2 / self.screening.checked_work), _FEWEST_FINALISTS)
+        unchecked = [one for one in best[: max(_FINALISTS, close)] if one not in self.checked]
+        return unchecked[: max(affordable - len(self.checked), 0)]
 
     def _evolve(self, budget: int) -> Generator[Progress[Ranking]]:
         """Each round tries neighbours of the best so far, and some strangers."""
@@ -163,23 +173,25 @@ class _Search:
 
     def _score(self, candidates: Iterable[Candidate], particles: int) -> Iterator[None]:
         alike = groupby(candidates, lambda one: (one.layout, len(one.places)))
-        sent, awaited = tee(
-            chunk for _, run in alike for chunk in chunks(run, self._batch_size(particles))
+        size, is_rescoring = (
+            self.screening.batch_size(particles),
+            particles != self.screening.particles,
         )
+        sent, awaited = tee(chunk for _, run in alike for chunk in chunks(run, size))
         batches = ((*self._batch(chunk), particles) for chunk in sent)
-        for chunk, values in zip(awaited, in_order(self.pool, score, batches), strict=True):
-            self.scores.update(zip(chunk, values.tolist(), strict=True))
-            if particles != self.screening.particles:
-                self.in_full.update(chunk)
+        for chunk, rows in zip(awaited, in_order(self.pool, score, batches), strict=True):
+            self.scores.update(zip(chunk, rows.values.tolist(), strict=True))
+            if is_rescoring:
+                self.checked.update(chunk)
+                for candidate in chunk:
+                    self.warnings.pop(candidate, None)
+            warnings = rows.warnings if is_rescoring else self.screening.warnings(rows)
+            self.warnings.update(pair for pair in zip(chunk, warnings, strict=True) if pair[1])
             yield
 
     def _batch(self, candidates: list[Candidate]) -> tuple[Any, ...]:
         example = self.space.protocol_of(candidates[0])
         return example, self.space.index, self.space.family(candidates), self.options
-
-    def _batch_size(self, particles: int) -> int:
-        trials = len(self.space.own_shocks) * max(self.options.robust, 1)
-        return min(batch_size(name, particles, trials) for name in self.models)
 
     def _ranking(self, method: str) -> Ranking:
         robust = (
@@ -193,6 +205,10 @@ class _Search:
         )
         if self.options.goal == "return":
             summary += " A schedule can win here by ending extinction with more fear."
-        in_full = None if self.screening.particles == FULL else frozenset(self.in_full)
-        # A copy, since the page reads a partial ranking while the search goes on.
-        return Ranking(self.space, self.options, self.current, self.scores.copy(), in_full, summary)
+        if self.current_warning:
+            summary += f" Warning, for the current design: {self.current_warning}"
+        summary += caution(self.warnings.values(), "schedules", len(self.scores))
+        checked = None if self.screening.particles == CHECKED else frozenset(self.checked)
+        # Copies, since the page reads a partial ranking while the search goes on.
+        scores, warnings = self.scores.copy(), self.warnings.copy()
+        return Ranking(self.space, self.options, self.current, scores, checked, warnings, summary)

@@ -13,10 +13,11 @@ from ..protocol import Protocol, build_schedule
 from ..protocol.contrasts import Cue, Number
 from ..protocol.record import Name
 from ..simulation import configure
-from .bulk import Family, evaluate
+from .bulk import Curves, Family, evaluate
 from .contrasts import group_index, measure_weights
 from .draws import draw_settings
 from .options import measure_in, option, spread_option
+from .screening import Rows
 from .search_space import SpaceOptions
 
 GOALS = {
@@ -112,7 +113,7 @@ class SearchOptions(SpaceOptions):
 
 def score(
     protocol: Protocol, index: int, family: Family, options: SearchOptions, particles: int
-) -> Floats:
+) -> Rows:
     """[B] scores for variants of group `index`. `protocol` holds one of them."""
 
     def draws(design: Protocol) -> list[Settings]:
@@ -127,8 +128,10 @@ def score(
         settings = draws(design)
         measure = measure_in(protocol, None, options.minimize or options.measure, options.cue)
         weights = measure_weights(of.group, build_schedule(of.group, settings[0].seed), measure)
-        return evaluate(design.model, [of], settings, particles)[0].freezing @ weights
+        sources.append(evaluate(design.model, [of], settings, particles)[0])
+        return sources[-1].freezing @ weights
 
+    sources: list[Curves] = []
     values = measured(protocol, family)
     if options.goal == "difference":
         if (other := group_index(protocol, options.against)) == index:
@@ -136,5 +139,5 @@ def score(
         values = values - measured(protocol, Family(protocol.groups[other]))
     elif options.goal == "disagreement":
         values = values - measured(options.rival_of(protocol), family)
-    mean: Floats = values.mean(axis=0)
-    return mean if options.sign > 0 else np.abs(mean)
+    mean = values.mean(axis=0)
+    return Rows.of(mean if options.sign > 0 else np.abs(mean), sources, axis=1)

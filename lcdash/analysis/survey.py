@@ -6,15 +6,18 @@ from concurrent.futures import Executor
 import numpy as np
 
 from ..models import Settings
-from ..models.base import Floats
 from ..protocol import Protocol, build_schedule
 from ..protocol.contrasts import Measure
-from ..work import in_order
-from .bulk import FULL, Family, Screening, batch_size, calibrate, chunks, evaluate
+from ..work import SECOND, checkpoint, in_order
+from .bulk import CHECKED, Family, chunks, evaluate
 from .contrasts import group_index, measure_weights, return_windows
+from .screening import TOLERANCE, Rows, calibrate
 
 Case = tuple[Protocol, Sequence[Settings]]
 _SAMPLE = 24
+_MOST_WORK = 200 * SECOND
+_MISCOUNTED = 0.05  # of a sample
+_UNCHECKED = "It is near a change in the causes, and there were too many of those to check."
 _FEWEST_PARTICLES = 128  # unlike a search's, these values are reported without being rescored
 
 
@@ -24,7 +27,7 @@ def survey_batch(
     measures: Sequence[Measure],
     response: str,
     particles: int,
-) -> Floats:
+) -> Rows:
     """[P, measures + groups]: each measure, and then each group's number of causes.
 
     Causes are counted at the end of the baseline session, or else of the protocol.
@@ -39,6 +42,7 @@ def survey_batch(
         index = group_index(protocol, measure.group)
         group, values = protocol.groups[index], getattr(curves[index], response)[:, 0]
         for seed in set(seeds.tolist()):
+            checkpoint()
             weights = measure_weights(group, build_schedule(group, seed), measure)
             table[seeds == seed, column] = values[seeds == seed] @ weights
     windows = return_windows(protocol)
@@ -53,7 +57,7 @@ def survey_batch(
         )
         if trials := sum(len(one.trials) for one in group.sessions[: last + 1]):
             table[:, column] = found.causes[:, 0, trials - 1]
-    return table
+    return Rows.of(table, curves)
 
 
 class Survey:
@@ -63,33 +67,53 @@ class Survey:
         self, cases: Sequence[Case], measures: Sequence[Measure], response: str, pool: Executor
     ) -> None:
         self._cases, self._rest, self._pool = cases, (measures, response), pool
-        single = [(protocol, [one]) for protocol, settings in cases for one in settings]
-        self._single = single
-        self.size, self._model = len(single), cases[0][0].model
+        self._single = [(protocol, [one]) for protocol, settings in cases for one in settings]
+        self.size = len(self._single)
         chosen = np.random.default_rng(0).permutation(self.size)[:_SAMPLE]
-        sample = [(*single[i], *self._rest) for i in chosen]
-        self.screening: Screening = calibrate(
-            self._model, survey_batch, sample, pool, _FEWEST_PARTICLES
+        self.screening = calibrate(
+            [cases[0][0].model],
+            survey_batch,
+            [(*self._single[i], *self._rest) for i in chosen],
+            pool,
+            _MOST_WORK / self.size,
+            least=_FEWEST_PARTICLES,
+            error_of=self._largest_gap,
         )
+        self.table = np.empty((0, 0))  # the rows so far
+        self.warnings: list[str] = []  # one for each
 
-    def in_full(self, rows: Sequence[int]) -> Iterator[Floats]:
-        """These rows again, at full accuracy."""
-        batches = ((*self._single[row], *self._rest, FULL) for row in rows)
-        return (table[0] for table in in_order(self._pool, survey_batch, batches))
+    def _largest_gap(self, screened: Rows, checked: Rows) -> float:
+        """In the measures. The number of causes may be wrong now and then, at a near tie."""
+        gaps = abs(screened.values - checked.values)
+        measures = len(self._rest[0])
+        miscounted = gaps[:, measures:].any(axis=1).mean()
+        return max(float(gaps[:, :measures].max()), TOLERANCE * miscounted / _MISCOUNTED)
 
-    def tables(self) -> Iterator[Floats]:
-        """The rows so far, after each batch."""
-        particles = self.screening.particles
+    def run(self) -> Iterator[None]:
+        """Fills `table` and `warnings`, pausing after each batch."""
         batches = (
-            (protocol, chunk, *self._rest, particles)
+            (protocol, chunk, *self._rest, self.screening.particles)
             for protocol, settings in self._cases
-            for chunk in chunks(
-                settings, batch_size(self._model, particles, protocol.trial_count())
-            )
+            for chunk in chunks(settings, self.screening.batch_size(self.screening.particles))
         )
-        table, filled = np.empty((0, 0)), 0
+        whole = None
         for rows in in_order(self._pool, survey_batch, batches):
-            table = table if filled else np.empty((self.size, rows.shape[1]))
-            table[filled : filled + len(rows)] = rows
-            filled += len(rows)
-            yield table[:filled]
+            whole = np.empty((self.size, rows.values.shape[1])) if whole is None else whole
+            filled = len(self.warnings)
+            self.warnings += self.screening.warnings(rows)
+            whole[filled : len(self.warnings)] = rows.values
+            self.table = whole[: len(self.warnings)]
+            yield
+
+    def check(self, rows: Sequence[int]) -> Iterator[None]:
+        """Run these rows again with the model's own checks, as far as that can be afforded."""
+        batches = ((*self._single[row], *self._rest, CHECKED) for row in rows)
+        left, work = set(rows), 0
+        for row, found in zip(rows, in_order(self._pool, survey_batch, batches), strict=True):
+            self.table[row], self.warnings[row] = found.values[0], found.warnings[0]
+            left.remove(row)
+            yield
+            if (work := work + found.work) > _MOST_WORK / 2:
+                break
+        for row in left:
+            self.warnings[row] = self.warnings[row] or _UNCHECKED

@@ -13,9 +13,10 @@ from ..protocol import Protocol, Session
 from ..protocol.limits import MAX_TRIALS
 from ..protocol.quantities import format_duration, parse_duration, parse_value
 from ..simulation import configure
-from ..work import Progress, Work
-from .bulk import FULL
+from ..work import Progress, Work, checkpoint
+from .bulk import CHECKED
 from .options import ContrastOptions, option
+from .screening import caution
 from .survey import Survey
 
 if TYPE_CHECKING:
@@ -161,13 +162,11 @@ class Sweep:
     values: Floats  # [Y, X], with Y = 1 for one axis; NaN until computed
     causes: Floats  # [Y, X, groups]
     summary: str
+    warnings: NDArray[np.object_]  # [Y, X]
 
     def protocol(self, *indices: int) -> Protocol:
         """The protocol at a point of the grid, given as its place along x, and then y."""
-        protocol = self.base
-        for axis, index in zip(self.axes, indices, strict=False):
-            protocol = axis.applied(protocol, axis.values[index])
-        return protocol
+        return _at_point(self.base, self.axes, indices)
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -177,7 +176,13 @@ class Sweep:
         columns["contrast"] = self.values.ravel()
         for index, group in enumerate(self.base.groups if np.nansum(self.causes) else ()):
             columns[f"causes: {group.name}"] = self.causes[..., index].ravel()
-        return pd.DataFrame(columns)
+        return pd.DataFrame(columns | {"warning": self.warnings.ravel()})
+
+
+def _at_point(protocol: Protocol, axes: list[Axis], indices: tuple[int, ...]) -> Protocol:
+    for axis, index in zip(axes, indices, strict=False):
+        protocol = axis.applied(protocol, axis.values[index])
+    return protocol
 
 
 def sweep(protocol: Protocol, options: SweepOptions, pool: Executor) -> Work[Sweep]:
@@ -201,7 +206,8 @@ def sweep(protocol: Protocol, options: SweepOptions, pool: Executor) -> Work[Swe
         ).append(point)
     cases, held = [], 0
     for points in designs.values():
-        design = Sweep(protocol, axes, "", np.empty(0), np.empty(0), "").protocol(*points[0])
+        checkpoint()
+        design = _at_point(protocol, axes, points[0])
         if (held := held + design.trial_count()) > _MOST_SWEPT_TRIALS:
             raise InputError("This sweep has too many trials in all. Use fewer steps.")
         settings = configure(design)[1]
@@ -215,26 +221,27 @@ def sweep(protocol: Protocol, options: SweepOptions, pool: Executor) -> Work[Swe
     measures = [contrast.higher, *filter(None, [contrast.lower])]
     survey = Survey(cases, measures, contrast.response, pool)
 
-    def so_far(table: Floats, note: str) -> Sweep:
+    def so_far(note: str) -> Sweep:
+        table, warnings = survey.table, np.full(shape, "", object)
         values, causes = np.full(shape, np.nan), np.full((*shape, len(protocol.groups)), np.nan)
         done = rows[: len(table)], columns[: len(table)]
         values[done] = table[:, 0] - (table[:, 1] if contrast.lower else 0)
-        causes[done] = table[:, len(measures) :]
+        causes[done], warnings[done] = table[:, len(measures) :], survey.warnings
         summary = f"{contrast.claim.rstrip('.')}, at {survey.size:,} points. {note}"
-        return Sweep(protocol, axes, contrast.claim, values, causes, summary)
+        summary += caution(survey.warnings, "points")
+        return Sweep(protocol, axes, contrast.claim, values, causes, summary, warnings)
 
-    for table in survey.tables():
-        yield Progress(0.8 * len(table) / survey.size, so_far(table, "Computing…"))
+    for _ in survey.run():
+        yield Progress(0.8 * len(survey.table) / survey.size, found := so_far("Computing…"))
     note = survey.screening.note()
-    if survey.screening.particles != FULL:
+    if survey.screening.particles != CHECKED:
         # Where the causes change, histories are near a tie, and screening may pick the wrong one.
-        doubtful = np.flatnonzero(_at_a_boundary(so_far(table, "").causes)[rows, columns]).tolist()
-        for count, (row, values) in enumerate(zip(doubtful, survey.in_full(doubtful), strict=True)):
-            table[row] = values
-            if count % 50 == 0:
-                yield Progress(0.8 + 0.2 * count / len(doubtful), so_far(table, "Checking…"))
-        note += " Those at a boundary were then computed in full."
-    yield Progress(1, so_far(table, note))
+        doubtful = np.flatnonzero(_at_a_boundary(found.causes)[rows, columns]).tolist()
+        for count, _ in enumerate(survey.check(doubtful)):
+            if count % survey.screening.batch_size(CHECKED) == 0:
+                yield Progress(0.8 + 0.2 * count / len(doubtful), so_far("Checking…"))
+        note += " Those at a boundary were then checked."
+    yield Progress(1, so_far(note))
 
 
 def _at_a_boundary(causes: Floats) -> NDArray[np.bool_]:

@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from .. import InputError, __version__, load_protocol
-from ..simulation import configure, run_protocol
+from ..simulation import configure, protocol_stages
 from ..tables import to_csv
 from . import convert, design, fitting
-from .common import F, model_options, print_text, scheduler_option
+from .common import F, model_options, print_text, scheduler_option, with_progress
 
 
 class _Commands(click.Group):
@@ -69,7 +69,7 @@ def serve(**given: Any) -> None:
 def simulate(protocol: str, model: str | None, settings: dict[str, str], causes: bool) -> None:
     """Print a CSV row for each trial of PROTOCOL, a file or a preset's name."""
     chosen = load_protocol(protocol)
-    result = run_protocol(chosen, *configure(chosen, model, settings))
+    result = with_progress(protocol_stages(chosen, *configure(chosen, model, settings)))
     print_text(to_csv(result.causes_frame() if causes else result.to_frame()))
     for note in result.notes:
         click.echo(f"Note: {note}", err=True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..models.base import Floats
 from ..protocol import Protocol, Schedule
+from ..work import checkpoint
 from .style import MUTED, label
 
 _MOST_LABELS = 24
@@ -22,6 +23,7 @@ class TrialAxis:
     spans: list[tuple[str, float, float]]  # the sessions that are labelled: name, left, right
 
     def left_edges(self, group: int, schedule: Schedule) -> Floats:
+        checkpoint()  # every figure comes by here for each group
         starts: Floats = np.take(self.starts[group], schedule.session)
         return starts + schedule.number
 

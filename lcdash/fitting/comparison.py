@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.bulk import FULL
+from ..analysis.bulk import CHECKED
 from ..analysis.options import option
+from ..analysis.screening import caution
 from ..errors import InputError
 from ..models import MODELS
 from ..protocol import Protocol
 from ..simulation import configure
 from ..work import Progress, Work
+from .accuracy import for_exploring
 from .fit import prepare
 from .free import FreeOptions, FreeParameters, fittable, free_parameters
 from .objective import Goodness, Objective
-from .optimiser import Optimiser, Solution
+from .optimiser import Optimiser, Solution, evaluations
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,6 +49,7 @@ class Entry(NamedTuple):
     protocol: Protocol  # with the fitted settings
     goodness: Goodness
     held_out: float | None  # log likelihood of subjects that the fit did not see
+    warning: str
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,9 @@ class Comparison:
             f"{', '.join(name for name, one in winners.items() if one.title == title)}: {title}."
             for title in dict.fromkeys(one.title for one in winners.values())
         ]
-        caution = "AIC and BIC count each trial as independent, so they overstate differences."
-        return " ".join([*verdicts, caution, *self.remarks])
+        proviso = "AIC and BIC count each trial as independent, so they overstate differences."
+        doubts = caution([one.warning for one in self.entries], "models")
+        return " ".join([*verdicts, proviso, *self.remarks]) + doubts
 
     def protocol(self, row: int) -> Protocol:
         return self.entries[row].protocol
@@ -85,6 +89,7 @@ class Comparison:
                     "model": one.title,
                     **one.goodness.as_dict(),
                     "held_out_log_likelihood": one.held_out,
+                    "warning": one.warning,
                 }
                 for one in self.entries
             ]
@@ -144,22 +149,22 @@ def compare(
         try:
             if not names:
                 raise InputError("None of the free parameters is left.")
-            preparing = prepare(design, data, FreeOptions(free=names, bounds=bounds), pool)
-            objective, free = yield from _reporting(preparing, index / len(contenders), so_far())
+            objective, free = prepare(design, data, FreeOptions(free=names, bounds=bounds), pool)
+            tries = evaluations(len(names)) * (folds + 1)
+            screening = for_exploring(objective, free, pool, tries)
             solutions: list[Solution] = []
             for fold in [None, *range(folds if folds > 1 else 0)]:
-                optimiser = Optimiser(
-                    objective if fold is None else objective.only(np.flatnonzero(fold_of != fold)),
-                    free,
-                    pool,
+                seen = (
+                    objective if fold is None else objective.only(np.flatnonzero(fold_of != fold))
                 )
+                optimiser = Optimiser(seen, free, pool, screening)
                 for done in optimiser.search():
                     yield Progress(
                         0.99 * (index + (len(solutions) + done) / (folds + 1)) / len(contenders),
                         so_far(),
                     )
                 optimiser.judge()
-                solutions.append(optimiser.solution())
+                solutions.append(optimiser.solution(final=True, particles=CHECKED))
         except InputError as reason:
             remarks.append(f"{title} was left out. {reason}")
             continue
@@ -174,21 +179,12 @@ def compare(
                 _fitted(design, free, whole),
                 whole.goodness,
                 sum(held_out) if held_out else None,
+                next(filter(None, (one.warning for one in solutions)), ""),
             )
         )
     if not entries:
         raise InputError(remarks[0])
     yield Progress(1, so_far(finished=True))
-
-
-def _reporting(work: Any, done: float, value: Comparison | None) -> Any:
-    """Runs a generator to its return value, showing the comparison so far meanwhile."""
-    try:
-        while True:
-            next(work)
-            yield Progress(0.99 * done, value)
-    except StopIteration as end:
-        return end.value
 
 
 def _fitted(design: Protocol, free: FreeParameters, solution: Solution) -> Protocol:
@@ -197,7 +193,7 @@ def _fitted(design: Protocol, free: FreeParameters, solution: Solution) -> Proto
 
 def _held_out(unseen: Objective, solution: Solution) -> float:
     errors = unseen.errors_of(
-        unseen.curves([solution.settings], FULL), (solution.scale, solution.offset)
+        unseen.predict([solution.settings], CHECKED).values, (solution.scale, solution.offset)
     )
     return Goodness(float(errors.by_subject.sum()), unseen.n, 0).log_likelihood_at(
         solution.goodness.rmse

@@ -1,6 +1,5 @@
 """Fitting one model, to all subjects together or to each."""
 
-from collections.abc import Generator
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,16 +7,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..analysis.options import option
+from ..analysis.screening import Screening, caution
 from ..errors import InputError
 from ..models import Settings, get_model
 from ..models.base import Floats
-from ..protocol import Protocol, Schedule
-from ..simulation import configure, group_stages, run_protocol
-from ..work import InPlace, Progress, Work, in_order
+from ..protocol import Protocol
+from ..simulation import configure, group_stages
+from ..work import InPlace, Progress, Work, finish, in_order
+from .accuracy import for_exploring
 from .free import FreeOptions, FreeParameters, free_parameters
 from .objective import RESPONSE_RULE, Goodness, Objective
-from .optimiser import Optimiser, Solution
-from .profiles import FEWEST_SUBJECTS, Profile, profiles
+from .optimiser import Optimiser, Solution, evaluations
+from .plausible import FEWEST_SUBJECTS, resolution
+from .profiles import Profile, profiles
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,8 +106,14 @@ class Fit:
         return (
             f"{self.title}: RMSE {goodness['rmse']:.4g} over {goodness['n']:,} scores{whom}; AIC "
             f"{goodness['aic']:.1f}, "
-            f"BIC {goodness['bic']:.1f}.{loose} {self.remarks}"
+            f"BIC {goodness['bic']:.1f}.{loose} {self.remarks}{self._caution()}"
         ).strip()
+
+    def _caution(self) -> str:
+        warnings = [part.solution.warning for part in self.parts]
+        if self.per_subject:
+            return caution(warnings, "subjects")
+        return warnings[0] and f" Warning: {warnings[0]}"
 
     def protocol(self, subject: int | None = None) -> Protocol:
         """The protocol with the fitted settings: everyone's, or those of a subject, from 0."""
@@ -147,7 +155,10 @@ class Fit:
 
         return pd.DataFrame(
             [
-                ({"subject": part.subject} if self.per_subject else {}) | row
+                ({"subject": part.subject} if self.per_subject else {})
+                | dict.fromkeys(["parameter", "value", "low", "high", "determined"], np.nan)
+                | row
+                | {"warning": part.solution.warning}
                 for part in self.parts
                 for row in self._rows(part)
             ]
@@ -155,14 +166,15 @@ class Fit:
 
     def to_dict(self) -> dict[str, Any]:
         def details(part: Part) -> dict[str, Any]:
-            return {"estimates": {row.pop("parameter"): row for row in self._rows(part)}}
+            estimates = {row.pop("parameter"): row for row in self._rows(part)}
+            return {"estimates": estimates, "warning": part.solution.warning}
 
         whole = {
             "model": self.base.model,
             "settings": self.settings.model_dump(),
             **self.goodness(),
             "undetermined": self.undetermined,
-            "notes": [*self.data.notes, self.remarks],
+            "notes": [*self.data.notes, self.remarks + self._caution()],
         }
         if not self.per_subject:
             return whole | details(self.parts[0])
@@ -181,7 +193,7 @@ class Fit:
 
 def prepare(
     protocol: Protocol, data: "Dataset", options: FreeOptions, pool: Executor
-) -> Generator[Progress[None], None, tuple[Objective, FreeParameters]]:
+) -> tuple[Objective, FreeParameters]:
     # `auto` settings look at the schedules that were run, which may be the file's own.
     model, settings = configure(
         protocol.model_copy(update={"groups": data.designs}) if data.own_schedule else protocol
@@ -189,52 +201,41 @@ def prepare(
     objective = Objective.of(data, model.name)
     free = free_parameters(model.name, settings, objective.rescaled, options.free, options.bounds)
     if set(free.bounds) <= set(RESPONSE_RULE):  # then the model itself need run only once
-        known: list[tuple[Schedule, Floats]] = []
-        for design in objective.designs:
-            for progress in group_stages(design, model, settings, pool):
-                yield Progress(0.1 * (len(known) + progress.done) / len(objective.designs), None)
-            known.append((progress.value.schedule, progress.value.p_shock))
-        objective = replace(objective, known=tuple(known))
+        runs = (finish(group_stages(one, model, settings, pool)) for one in objective.designs)
+        objective = replace(objective, known=tuple(runs))
     return objective, free
 
 
 def fit(
     protocol: Protocol, data: "Dataset", options: FitOptions, pool: Executor
 ) -> Work[Fit | None]:
-    objective, free = yield from prepare(protocol, data, options, pool)
+    objective, free = prepare(protocol, data, options, pool)
     so_far = Fit(protocol, data, free, ())
     if options.per_subject:
         yield from _each_subject(so_far, objective, pool)
         return
     _check_enough(objective, free)
-    optimiser = Optimiser(objective, free, pool)
+    screening = for_exploring(objective, free, pool, evaluations(len(free.bounds), thorough=True))
+    optimiser = Optimiser(objective, free, pool, screening)
     for stage, first, share, words in [
-        (optimiser.search(thorough=True), 0.1, 0.45, "Searching…"),
-        (optimiser.explore(), 0.55, 0.4, "Tracing the profiles…"),
+        (optimiser.search(thorough=True), 0.05, 0.4, "Searching…"),
+        (optimiser.explore(), 0.45, 0.3, "Tracing the profiles…"),
+        (optimiser.sharpen(), 0.75, 0.2, "Checking the intervals…"),
     ]:
         for done in stage:
-            yield Progress(
-                first + share * done,
-                replace(
-                    so_far, parts=(Part(None, objective, optimiser.solution(), {}),), remarks=words
-                ),
-            )
-    optimiser.judge()
-    solution = optimiser.solution()
+            part = Part(None, objective, optimiser.solution(), {})
+            yield Progress(first + share * done, replace(so_far, parts=(part,), remarks=words))
+    solution = optimiser.solution(final=True)
     method = (
         "resample subjects"
         if len(objective.subjects) >= FEWEST_SUBJECTS
         else "treat trials as independent, since there are too few subjects to resample"
     )
-    remarks = [f"Intervals are 95% profile intervals, and {method}."]
-    if not objective.known:
-        remarks += run_protocol(
-            protocol.model_copy(update={"groups": objective.designs}),
-            configure(protocol)[0],
-            solution.settings,
-        ).warnings[:1]
+    remarks = f"Intervals are 95% profile intervals, and {method}."
+    if (optimiser.allowance or 0) > resolution(solution.goodness.squares, objective.n):
+        remarks += " They are widened to allow for the model's numerical error."
     part = Part(None, objective, solution, profiles(optimiser, solution))
-    yield Progress(1, replace(so_far, parts=(part,), remarks=" ".join(remarks)))
+    yield Progress(1, replace(so_far, parts=(part,), remarks=remarks))
 
 
 def _needed(objective: Objective, free: FreeParameters) -> int:
@@ -256,17 +257,16 @@ def _each_subject(so_far: Fit, objective: Objective, pool: Executor) -> Work[Fit
     if skipped := len(objective.subjects) - len(enough):
         remarks += f" {skipped} with too few scores were left out."
     parts: list[Part] = []
-    for part in in_order(
-        pool,
-        _fit_subject,
-        ((objective.only([subject]), so_far.free) for subject in enough.tolist()),
-    ):
+    tries = evaluations(len(so_far.free.bounds)) * len(enough)
+    screening = for_exploring(objective.only(enough[:1]), so_far.free, pool, tries)
+    batches = ((objective.only([one]), so_far.free, screening) for one in enough.tolist())
+    for part in in_order(pool, _fit_subject, batches):
         parts.append(part)
         done = 1 if len(parts) == len(enough) else 0.1 + 0.9 * len(parts) / len(enough)
         yield Progress(done, replace(so_far, parts=tuple(parts), remarks=remarks))
 
 
-def _fit_subject(objective: Objective, free: FreeParameters) -> Part:
-    optimiser = Optimiser(objective, free, InPlace())
+def _fit_subject(objective: Objective, free: FreeParameters, screening: Screening) -> Part:
+    optimiser = Optimiser(objective, free, InPlace(), screening)
     solution = optimiser.solve()
     return Part(objective.subjects[0], objective, solution, profiles(optimiser, solution))

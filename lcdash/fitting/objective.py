@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.bulk import Family, batch_size, chunks, evaluate
+from ..analysis.bulk import Family, chunks, evaluate
+from ..analysis.screening import Rows
 from ..models import Settings
 from ..models.base import Floats
 from ..models.response import freezing_by_rule
-from ..protocol import Group, Schedule
-from ..work import in_order
+from ..protocol import Group
+from ..result import GroupRun
+from ..work import checkpoint, in_order
 
 if TYPE_CHECKING:
     from ..data import Dataset
@@ -43,7 +45,7 @@ class Objective:
     squares: Floats  # [S] the sum of their squares
     rescaled: bool  # the response is not freezing, so it has a scale and an offset
     # For each design, where only the response rule is being fitted.
-    known: tuple[tuple[Schedule, Floats], ...] | None = None
+    known: tuple[GroupRun, ...] | None = None
 
     @classmethod
     def of(cls, data: "Dataset", model: str) -> Self:
@@ -54,6 +56,7 @@ class Objective:
         used = sorted(
             set(scores.design), key=lambda i: [one.trials for one in data.designs[i].sessions]
         )
+        checkpoint()
         rank = scores.design.map({design: place for place, design in enumerate(used)}).to_numpy()
         cells, cell = np.unique(np.column_stack([rank, scores.t]), axis=0, return_inverse=True)
         subject, names = scores.subject.factorize()
@@ -90,27 +93,31 @@ class Objective:
             known=self.known and tuple(self.known[i] for i in kept),
         )
 
-    def curves(self, settings: Sequence[Settings], particles: int) -> list[Floats]:
-        """For each design, [P, T] predicted freezing."""
+    def curves(self, settings: Sequence[Settings], particles: int) -> tuple[list[Floats], Rows]:
+        """Predicted freezing: [P, T] for each design, and [P, C] at the cells."""
         if self.known:
             p0, carried = (
                 np.array([getattr(one, name) for one in settings]) for name in RESPONSE_RULE
             )
             hours = settings[0].consolidation_h
-            return [
-                freezing_by_rule(p_shock[None], schedule, hours, p0, carried)
-                for schedule, p_shock in self.known
+            curves = [
+                freezing_by_rule(run.p_shock[None], run.schedule, hours, p0, carried)
+                for run in self.known
             ]
-        found = evaluate(
-            self.model, [Family(design) for design in self.designs], settings, particles
-        )
-        return [curves.freezing[:, 0] for curves in found]
+            warning = next((" ".join(run.warnings) for run in self.known if run.warnings), "")
+            return curves, Rows(self.at_cells(curves), 0 * p0, [warning] * len(p0), 0)
+        found = evaluate(self.model, [Family(one) for one in self.designs], settings, particles)
+        curves = [one.freezing[:, 0] for one in found]
+        return curves, Rows.of(self.at_cells(curves), found)
 
-    def errors_of(self, curves: list[Floats], line: tuple[float, float] | None = None) -> Errors:
+    def predict(self, settings: Sequence[Settings], particles: int) -> Rows:
+        return self.curves(settings, particles)[1]
+
+    def at_cells(self, curves: list[Floats]) -> Floats:
+        return np.hstack([curve[:, own] for curve, own in zip(curves, self.trials, strict=True)])
+
+    def errors_of(self, predicted: Floats, line: tuple[float, float] | None = None) -> Errors:
         """The scale and offset are by least squares, unless a `line` gives them."""
-        predicted = np.hstack(
-            [curve[:, trials] for curve, trials in zip(curves, self.trials, strict=True)]
-        )
         scale, offset = np.ones(len(predicted)), np.zeros(len(predicted))
         if line:
             scale, offset = scale * line[0], offset + line[1]
@@ -127,24 +134,16 @@ class Objective:
         by_subject = (self.counts @ fitted**2 - 2 * (self.sums @ fitted)).T + self.squares
         return Errors(np.maximum(by_subject, 0), scale, offset)
 
-    def batch(self, settings: Sequence[Settings], particles: int) -> Floats:
-        return self.errors_of(self.curves(settings, particles)).by_subject
+    def _batch(self, settings: Sequence[Settings], particles: int) -> Floats:
+        return self.errors_of(self.predict(settings, particles).values).by_subject
 
-    def by_subject(self, settings: Sequence[Settings], particles: int, pool: Executor) -> Floats:
+    def by_subject(
+        self, settings: Sequence[Settings], particles: int, batch_size: int, pool: Executor
+    ) -> Floats:
         """[P, S] sums of squared errors."""
-        trials = sum(len(one.trials) for design in self.designs for one in design.sessions)
-        size = (
-            10_000
-            if self.known
-            else min(
-                batch_size(self.model, particles, trials), max(math.ceil(len(settings) / 4), 24)
-            )
-        )
-        return np.vstack(
-            list(
-                in_order(pool, self.batch, ((chunk, particles) for chunk in chunks(settings, size)))
-            )
-        )
+        size = min(batch_size, max(math.ceil(len(settings) / 4), 24))  # so that every core has some
+        batches = ((chunk, particles) for chunk in chunks(settings, size))
+        return np.vstack(list(in_order(pool, self._batch, batches)))
 
 
 class Goodness(NamedTuple):

@@ -1,8 +1,9 @@
 """Finding the best settings, and how much worse each parameter's other values must be.
 
 The MAP makes the objective jump, so there are no gradients to follow. Differential evolution
-explores with a small filter, whose noise it will exploit; the finalists are therefore judged again
-with a larger one, and the winner at full accuracy.
+explores with a small filter, whose noise it will exploit. The finalists are therefore judged again
+more finely, the edges of the plausible region are traced as finely as the data call for, and the
+winner is computed at full accuracy.
 """
 
 from collections.abc import Iterator
@@ -10,16 +11,21 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..analysis.bulk import FULL
+from ..analysis.bulk import CHECKED, FULL
+from ..analysis.screening import LADDER, Screening
 from ..models import Settings
 from ..models.base import Floats
+from ..work import SECOND
+from .accuracy import allowance_for, for_intervals
 from .free import FreeParameters
 from .objective import Goodness, Objective
+from .plausible import plausible, resolution
 
-_EXPLORING, _JUDGING = 32, 512  # particles
-_FINALISTS = 24
+_FINALISTS, _JUDGING_WORK = 24, SECOND // 200  # for each
 _GENERATIONS_PER_STEP = 8
+_CHECKED_POINTS = 10
 BINS = 10  # along each parameter's profile
 
 
@@ -29,15 +35,36 @@ class Solution(NamedTuple):
     goodness: Goodness
     scale: float
     offset: float
+    warning: str  # the model's own, or that the search was rough
+
+
+def evaluations(size: int, thorough: bool = False) -> int:
+    """About how many points a search over this many parameters tries."""
+    starts, steps, population = _search_plan(size, thorough)
+    explored = 5 * size * _brood(size) if thorough else 0
+    return starts * steps * _GENERATIONS_PER_STEP * population + explored
+
+
+def _search_plan(size: int, thorough: bool) -> tuple[int, int, int]:
+    """More parameters mean more basins, and so more fresh starts."""
+    return 1 + size // (2 if thorough else 4), 2 + size * 2 // 3, max(4 * size, 24)
+
+
+def _brood(size: int) -> int:
+    return 40 + 25 * size
 
 
 class Optimiser:
     """Keeps every point that it tries, with each subject's squared error there."""
 
-    def __init__(self, objective: Objective, free: FreeParameters, pool: Executor) -> None:
-        self.objective, self.free, self.pool = objective, free, pool
+    def __init__(
+        self, objective: Objective, free: FreeParameters, pool: Executor, screening: Screening
+    ) -> None:
+        self.objective, self.free, self.pool, self.screening = objective, free, pool, screening
         self.rng = np.random.default_rng([free.base.seed, 5])
         self.size = len(free.bounds)
+        self.allowance: float | None = None  # for numerical error in a sum of squares, if measured
+        self._warning = screening.warning
         self._tried: dict[bytes, Floats] = {}
         self._best: tuple[float, Floats] = (np.inf, free.start())
         self._ends: list[Floats] = []  # each search's last population
@@ -48,26 +75,33 @@ class Optimiser:
         points = np.frombuffer(b"".join(self._tried)).reshape(-1, self.size)
         return points, np.array(list(self._tried.values()))
 
+    def plausible(self, errors: Floats) -> NDArray[np.bool_]:
+        n, squares = self.objective.n, self._best[0]
+        unmeasured = allowance_for(self.screening.error, n, squares)
+        return plausible(errors, n, unmeasured if self.allowance is None else self.allowance)
+
+    def _score(self, points: Floats, particles: int) -> Floats:
+        settings, size = self.free.settings(points), self.screening.batch_size(particles)
+        return self.objective.by_subject(settings, particles, size, self.pool)
+
     def _squares(self, points: Floats) -> Floats:
         keys = [point.tobytes() for point in points]
         if new := [key for key in dict.fromkeys(keys) if key not in self._tried]:
-            settings = self.free.settings(np.frombuffer(b"".join(new)).reshape(-1, self.size))
-            self._tried.update(
-                zip(new, self.objective.by_subject(settings, _EXPLORING, self.pool), strict=True)
-            )
+            fresh = np.frombuffer(b"".join(new)).reshape(-1, self.size)
+            self._tried.update(zip(new, self._score(fresh, self.screening.particles), strict=True))
         totals = np.array([self._tried[key].sum() for key in keys])
         if totals.min() < self._best[0]:
             self._best = (totals.min(), points[totals.argmin()].copy())
         return totals
 
     def search(self, thorough: bool = False) -> Iterator[float]:
-        """Yields the share done. More parameters mean more basins, and so more fresh starts."""
+        """Yields the share done."""
         from scipy.optimize import differential_evolution
         from scipy.stats.qmc import LatinHypercube
 
-        starts, steps = 1 + self.size // (2 if thorough else 4), 2 + self.size * 2 // 3
+        starts, steps, members = _search_plan(self.size, thorough)
         for start in range(starts):
-            population = LatinHypercube(self.size, rng=self.rng).random(max(4 * self.size, 24))
+            population = LatinHypercube(self.size, rng=self.rng).random(members)
             if not start:
                 population[0] = self.free.start()
             for step in range(steps):
@@ -91,17 +125,17 @@ class Optimiser:
                     break
             self._ends.append(population)
 
-    def elites(self) -> Floats:
-        """The best point in each stretch of each parameter's range."""
+    def elites(self, bins: int = BINS) -> Floats:
+        """The best point in each stretch of each parameter's range, best first."""
         points, errors = self.archive()
         ranked = points[errors.sum(axis=1).argsort(kind="stable")]
-        stretches = np.minimum(ranked * BINS, BINS - 1).astype(int).T
+        stretches = np.minimum(ranked * bins, bins - 1).astype(int).T
         firsts = np.concatenate([np.unique(one, return_index=True)[1] for one in stretches])
         return np.asarray(ranked[np.unique(firsts)])
 
     def explore(self) -> Iterator[float]:
         """Improves the best point in every stretch at once, which traces out the profiles."""
-        rounds, brood = 5 * self.size, 40 + 25 * self.size
+        rounds, brood = 5 * self.size, _brood(self.size)
         for turn in range(rounds):
             parents = np.vstack([self.elites(), self._best[1]])
             own, a, b = parents[self.rng.integers(len(parents), size=(3, brood))]
@@ -113,10 +147,10 @@ class Optimiser:
             self._squares((own + along + reach * self.rng.normal(size=own.shape)).clip(0, 1))
             yield (turn + 1) / rounds
 
-    def judge(self) -> None:
-        """Choose among the best few and the best of each basin, with the larger filter."""
+    def judge(self) -> Floats:
+        """Choose among the best few and the best of each basin, more finely if there is a way."""
         points, errors = self.archive()
-        wanted = min(_FINALISTS, 6 * self.size)
+        wanted, now = min(_FINALISTS, 6 * self.size), self.screening
         spread = [
             self.elites()[: 2 * wanted],
             *(ends[self._squares(ends).argsort()[: wanted // 3]] for ends in self._ends),
@@ -124,28 +158,74 @@ class Optimiser:
         finalists = np.unique(
             np.vstack([points[errors.sum(axis=1).argsort()[: wanted // 2]], *spread]), axis=0
         )
-        totals = self.objective.by_subject(self.free.settings(finalists), _JUDGING, self.pool).sum(
-            axis=1
-        )
-        self._judged = finalists[totals.argmin()]
+        finer = min(16 * now.particles, LADDER[-1])
+        if now.checked_work <= max(now.work * finer / now.particles, _JUDGING_WORK):
+            finer = CHECKED
+        self._judged = self._best[1]
+        if now.particles not in (CHECKED, finer):
+            self._judged = finalists[self._score(finalists, finer).sum(axis=1).argmin()]
+        return self._judged
 
-    def solution(self) -> Solution:
-        """The best so far; after `judge`, the winner at full accuracy."""
-        point, particles = (
-            (self._best[1], _EXPLORING) if self._judged is None else (self._judged, FULL)
+    def _region(self) -> tuple[Floats, Floats]:
+        """The plausible points, and those of them that are lowest or highest in a parameter."""
+        points, errors = self.archive()
+        inside = points[self.plausible(errors)]
+        return inside, inside[np.concatenate([inside.argmin(axis=0), inside.argmax(axis=0)])]
+
+    def sharpen(self) -> Iterator[float]:
+        """Measure the numerical error near the best, lessen it if need be, and find the edges."""
+        winner = self.judge()
+        rounds, brood = 5 + 2 * self.size, 8 + 6 * self.size
+        self.allowance = 0.0
+        inside, edges = self._region()
+        others = inside[self.rng.integers(len(inside), size=_CHECKED_POINTS)]
+        near = np.vstack([winner, self._best[1], self.rng.permutation(edges)[:6], others])
+        kept = np.vstack([near, edges, self.elites(2 * BINS if self.size < 4 else BINS)])
+        before = self.screening.particles
+        self.screening = for_intervals(
+            self.objective,
+            self.free,
+            near[:_CHECKED_POINTS],
+            self.pool,
+            len(kept) + rounds * brood,
+            resolution(self._best[0], self.objective.n),
+            least=2 * LADDER[-1] if before == CHECKED else before,
         )
+        self.allowance = self.screening.error
+        if self.screening.particles != before:
+            self._tried, self._best, self._ends = {}, (np.inf, self._best[1]), []
+            self._squares(kept)
+
+        for turn in range(rounds):
+            inside, edges = self._region()
+            own = edges[self.rng.integers(len(edges), size=brood)]
+            a, b = inside[self.rng.integers(len(inside), size=(2, brood))]
+            outwards = self.rng.uniform(0, 0.7, (brood, 1)) * (own - self._best[1])
+            along = self.rng.normal(0, 0.3, (brood, 1)) * (a - b)
+            reach = 10 ** self.rng.uniform(-3, -1.5, (brood, 1)) * self.rng.normal(size=own.shape)
+            self._squares((own + outwards + along + reach).clip(0, 1))
+            yield (turn + 1) / rounds
+        if self.screening.particles != before or before == CHECKED:
+            self.judge()
+
+    def solution(self, final: bool = False, particles: int = FULL) -> Solution:
+        """The best so far; or the `final` winner, with the model's own checks."""
+        point = self._best[1] if self._judged is None else self._judged
         settings = self.free.settings(point[None])
-        curves = self.objective.curves(settings, particles)
-        errors = self.objective.errors_of(curves)
+        curves, rows = self.objective.curves(
+            settings, particles if final else self.screening.particles
+        )
+        errors = self.objective.errors_of(rows.values)
         scale, offset = float(errors.scale[0]), float(errors.offset[0])
         count = self.size + 1 + 2 * self.objective.rescaled
         goodness = Goodness(float(errors.by_subject.sum()), self.objective.n, count)
-        return Solution(
-            settings[0], [curve[0] * scale + offset for curve in curves], goodness, scale, offset
-        )
+        fitted = [curve[0] * scale + offset for curve in curves]
+        warning = f"{rows.warnings[0]} {self._warning}".strip()
+        return Solution(settings[0], fitted, goodness, scale, offset, warning)
 
     def solve(self) -> Solution:
+        """As one of many fits."""
         for _ in self.search():
             pass
         self.judge()
-        return self.solution()
+        return self.solution(final=True, particles=CHECKED)

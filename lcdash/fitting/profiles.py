@@ -7,7 +7,6 @@ import numpy as np
 from ..models.base import Floats
 from .optimiser import BINS, Optimiser, Solution
 
-FEWEST_SUBJECTS = 5
 _UNDETERMINED_SHARE = 0.5  # of the range between the bounds
 
 
@@ -23,7 +22,7 @@ class Profile(NamedTuple):
 def profiles(optimiser: Optimiser, solution: Solution) -> dict[str, Profile]:
     points, errors = optimiser.archive()
     totals, values, n = errors.sum(axis=1), optimiser.free.values(points), optimiser.objective.n
-    plausible = _plausible(errors, n)
+    plausible = optimiser.plausible(errors)
     ranked = totals.argsort(kind="stable")
     found = {}
     for column, name in enumerate(optimiser.free.bounds):
@@ -39,17 +38,3 @@ def profiles(optimiser: Optimiser, solution: Solution) -> dict[str, Profile]:
             optimiser.free.is_logarithmic(name),
         )
     return found
-
-
-def _plausible(errors: Floats, n: int) -> np.ndarray:
-    """Which points [E, subjects] lie within the 95% limits of the best."""
-    from scipy.special import stdtrit
-
-    totals, subjects = errors.sum(axis=1), errors.shape[1]
-    extra = errors - errors[totals.argmin()]
-    if subjects < FEWEST_SUBJECTS:  # too few to resample, so trials have to count as independent
-        return np.asarray(totals <= totals.min() * np.exp(3.84 / n) + 1e-12)
-    # The SD of the extra error when subjects are resampled has a closed form. A point z standard
-    # errors from the best is worse by z / 2 of these.
-    resampled_sd = np.sqrt(subjects) * extra.std(axis=1, ddof=1)
-    return np.asarray(extra.sum(axis=1) <= stdtrit(subjects - 1, 0.975) / 2 * resampled_sd + 1e-12)

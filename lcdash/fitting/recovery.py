@@ -8,14 +8,16 @@ import numpy as np
 
 from ..analysis.cohort import AnimalOptions, simulate_cohort
 from ..analysis.options import option
+from ..analysis.screening import Screening, caution
 from ..errors import InputError
 from ..models.base import Floats
 from ..protocol import Protocol
 from ..simulation import configure
-from ..work import InPlace, Progress, Work, finish, in_order
+from ..work import InPlace, Progress, Work, in_order
+from .accuracy import for_exploring
 from .fit import prepare
 from .free import FreeOptions, free_parameters
-from .optimiser import Optimiser
+from .optimiser import Optimiser, evaluations
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,6 +49,7 @@ class Recovery:
     true: Floats  # [experiments, parameters]
     fitted: Floats
     assumptions: str
+    warnings: list[str]  # for each experiment
 
     def correlations(self) -> dict[str, float]:
         found = {}
@@ -73,6 +76,7 @@ class Recovery:
             f"Over {len(self.true)} simulated experiments, fitted values follow the "
             f"true ones for {good}, "
             f"and do not (r under {_RECOVERED}) for {poor}. {self.assumptions}"
+            f"{caution(self.warnings, 'experiments')}"
         )
 
     def protocol(self, experiment: int) -> Protocol:
@@ -89,6 +93,7 @@ class Recovery:
                 for i, name in enumerate(self.logarithmic)
                 for kind in ("true", "fitted")
             }
+            | {"warning": self.warnings}
         )
 
 
@@ -98,7 +103,8 @@ def simulated_data(protocol: Protocol, size: int, animals: AnimalOptions) -> "Da
 
     if size * protocol.trial_count() > _MOST_SCORES:
         raise InputError(f"A simulated cohort has at most {_MOST_SCORES:,} trials in all.")
-    scores = simulate_cohort(protocol, size, animals).rename(columns={"freezing": "response"})
+    cohort = simulate_cohort(protocol, size, animals)
+    scores = cohort.rename(columns={"freezing": "response"})
     scores["design"] = scores.group.map({group.name: i for i, group in enumerate(protocol.groups)})
     scores["t"] = scores.groupby("subject").cumcount()
     cued = {
@@ -115,7 +121,7 @@ def simulated_data(protocol: Protocol, size: int, animals: AnimalOptions) -> "Da
         scores=scores,
         kind="freezing",
         own_schedule=False,
-        notes=("Simulated.",),
+        notes=("Simulated.", *cohort.attrs["warnings"][:1]),
     )
 
 
@@ -129,36 +135,30 @@ def recover(protocol: Protocol, options: RecoveryOptions, pool: Executor) -> Wor
         options.experiments
     )
     true, fitted = free.values(points), []
-    batches = (
-        (
-            protocol,
-            dict(zip(free.bounds, row, strict=True)) | {"seed": (settings.seed + turn) % 2**32},
-            options,
-        )
+    truths = [
+        dict(zip(free.bounds, row, strict=True)) | {"seed": (settings.seed + turn) % 2**32}
         for turn, row in enumerate(true.tolist())
-    )
+    ]
+    example = prepare(protocol, simulated_data(protocol, 1, options), options, pool)
+    screening = for_exploring(*example, pool, evaluations(len(free.bounds)) * len(true))
     logarithmic = {name: free.is_logarithmic(name) for name in free.bounds}
-    for row in in_order(pool, _simulate_and_fit, batches):
+    warnings: list[str] = []
+    batches = ((protocol, truth, options, screening) for truth in truths)
+    for row, warning in in_order(pool, _simulate_and_fit, batches):
         fitted.append(row)
-        found = Recovery(
-            protocol, logarithmic, true[: len(fitted)], np.array(fitted), options.assumptions()
-        )
+        warnings.append(warning)
+        values = true[: len(fitted)], np.array(fitted)
+        found = Recovery(protocol, logarithmic, *values, options.assumptions(), warnings.copy())
         yield Progress(len(fitted) / len(true), found if len(fitted) > 2 else None)
 
 
 def _simulate_and_fit(
-    protocol: Protocol, truth: dict[str, float], options: RecoveryOptions
-) -> list[float]:
+    protocol: Protocol, truth: dict[str, float], options: RecoveryOptions, screening: Screening
+) -> tuple[list[float], str]:
     data = simulated_data(protocol.with_settings(truth), options.n, options)
-
-    def prepared() -> Work[Optimiser | None]:
-        # The seed is shared, for the shuffles; the true values are not.
-        objective, free = yield from prepare(
-            protocol.with_settings({"seed": truth["seed"]}), data, options, InPlace()
-        )
-        yield Progress(1, Optimiser(objective, free, InPlace()))
-
-    optimiser = finish(prepared())
-    assert optimiser
-    found = optimiser.solve().settings
-    return [getattr(found, name) for name in optimiser.free.bounds]
+    # The seed is shared, for the shuffles; the true values are not.
+    shuffled = protocol.with_settings({"seed": truth["seed"]})
+    objective, free = prepare(shuffled, data, options, InPlace())
+    found = Optimiser(objective, free, InPlace(), screening).solve()
+    warning = found.warning or " ".join(data.notes[1:])
+    return [getattr(found.settings, name) for name in free.bounds], warning

@@ -16,13 +16,19 @@ Floats = NDArray[np.float64]
 S = TypeVar("S", bound=Settings)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Prediction:
     """A model's answer for one group. Arrays have one entry per trial."""
 
     p_shock: Floats
     error: Floats  # estimated numerical error of p_shock
     warnings: tuple[str, ...] = ()
+    work: int = 0  # what it cost, in units of about a nanosecond
+
+    @staticmethod
+    def blank(length: int) -> "Prediction":
+        """With nothing computed yet."""
+        return Prediction(np.full(length, np.nan), np.zeros(length))
 
     def columns(self) -> Mapping[str, NDArray[Any]]:
         """What this model adds to the results table."""
@@ -32,6 +38,8 @@ class Prediction:
 class Screened(NamedTuple):
     p_shock: Floats  # [settings, variants, trials]
     causes: NDArray[np.int32]  # the same; filled in before each break
+    work: int
+    warnings: NDArray[np.object_] | str = ""  # [settings, variants], or one for all
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Both predict the sum of their units' weights times activations, and learn from t
 differ in what a unit is, in how far a trial activates it, and in which units learn.
 """
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -13,11 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..protocol import Protocol, Schedule, format_cues
-from ..work import Progress, Work
+from ..work import Progress, Work, checkpoint
 from .base import Floats, Model, Prediction, Screened
 from .settings import Settings, ignores_time, setting
 
 _BOUND = 1e100
+_DIVERGED = "The weights diverge: eta is too high for this many cues."
+_WORK_PER_TRIAL, _WORK_PER_UNIT, _WORK_PER_VALUE, _TURN = 20_000, 400, 20, 20_000_000
 
 Pattern = tuple[str, ...]  # a trial's cues and named context
 Indices = NDArray[np.intp]
@@ -49,10 +52,10 @@ class RescorlaWagnerSettings(PearceSettings):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class WeightPrediction(Prediction):
     # For each unit, the trials on which it learned, and its weight after each.
-    weights: dict[str, tuple[list[int], list[float]]]
+    weights: dict[str, tuple[NDArray[np.int32], Floats]]
 
 
 def _elemental(patterns: list[Pattern], configural: bool) -> Network:
@@ -87,11 +90,13 @@ def _configural(patterns: list[Pattern]) -> Network:
 
 def _steps(
     schedule: Schedule, shocks: Floats, settings: Sequence[PearceSettings]
-) -> Iterator[tuple[Floats, dict[str, Floats]]]:
-    """For each trial, the prediction [settings, rows of shocks] and the weights that changed."""
+) -> Iterator[tuple[Floats, dict[str, Floats], int]]:
+    """For each trial, the prediction [settings, rows of shocks], changed weights, and work."""
+    spelled = {cue: format_cues((cue,)) for cue in set().union(*schedule.patterns)}
+    cues = [tuple(map(spelled.__getitem__, sorted(pattern))) for pattern in schedule.patterns]
     patterns = [
-        (*(format_cues((cue,)) for cue in sorted(trial.cues)), *([f"context {at}"] if at else []))
-        for trial, at in zip(schedule.trials, schedule.contexts, strict=True)
+        (*cues[pattern], f"context {at}") if at else cues[pattern]
+        for pattern, at in zip(schedule.pattern.tolist(), schedule.contexts, strict=True)
     ]
     distinct, first = list(dict.fromkeys(patterns)), settings[0]
     names, activate = (
@@ -102,37 +107,53 @@ def _steps(
     eta = np.array([[one.eta] for one in settings])
     weights = np.zeros((len(names), len(settings), len(shocks)))
     for t, pattern in enumerate(patterns):
+        checkpoint()
         active, activation, learning = activate(pattern)
         # With many cues a high rate overshoots ever further; the bound keeps that finite.
         expected = (activation[:, None, None] * weights[active]).sum(axis=0).clip(-_BOUND, _BOUND)
         learning = learning[: 0 if schedule.probe[t] else None]
         weights[learning] += eta * (shocks[:, t] - expected)
-        yield expected, {names[unit]: weights[unit] for unit in learning.tolist()}
+        work = _WORK_PER_TRIAL + _WORK_PER_VALUE * len(active) * (expected.size + len(pattern) // 8)
+        yield expected, {names[unit]: weights[unit] for unit in learning.tolist()}, work
 
 
 def _predict(schedule: Schedule, settings: PearceSettings, _: Executor) -> Work[Prediction]:
-    expected = np.zeros(len(schedule))
-    history: dict[str, tuple[list[int], list[float]]] = {}
-    for t, (value, changed) in enumerate(_steps(schedule, schedule.shock[None], [settings])):
+    expected, blank = np.zeros(len(schedule)), Prediction.blank(len(schedule))
+    history: dict[str, tuple[array[int], array[float]]] = {}
+    work = paused_at = 0
+    for t, (value, changed, cost) in enumerate(_steps(schedule, schedule.shock[None], [settings])):
         expected[t] = value.item()
         for unit, weight in changed.items():
-            trials, weights = history.setdefault(unit, ([], []))
+            trials, weights = history.setdefault(unit, (array("i"), array("d")))
             trials.append(t)
             weights.append(weight.item())
-    diverged = abs(expected).max() > 100
-    warnings = ("The weights diverge: eta is too high for this many cues.",) if diverged else ()
+        if (work := work + cost + _WORK_PER_UNIT * len(changed)) > paused_at + _TURN:
+            paused_at = work
+            yield Progress(t / len(schedule), blank)
+    warnings = (_DIVERGED,) if _diverged(expected) else ()
+    units = {unit: (np.array(at), np.array(values)) for unit, (at, values) in history.items()}
     yield Progress(
-        1, WeightPrediction(expected.clip(0, 1), np.zeros(len(schedule)), warnings, weights=history)
+        1, WeightPrediction(expected.clip(0, 1), blank.error, warnings, work, weights=units)
     )
+
+
+def _diverged(expected: Floats) -> NDArray[np.bool_]:
+    return np.asarray(abs(expected).max(axis=-1) > 100)
 
 
 def _screen(
     families: Sequence[tuple[Schedule, Floats]], settings: Sequence[PearceSettings], _: int
 ) -> list[Screened]:
-    curves = (
-        np.stack([value for value, _ in _steps(*family, settings)], axis=-1) for family in families
-    )
-    return [Screened(curve.clip(0, 1), np.zeros(curve.shape, np.int32)) for curve in curves]
+    found = []
+    for family in families:
+        values, costs = zip(
+            *((value, cost) for value, _, cost in _steps(*family, settings)), strict=True
+        )
+        curves = np.stack(values, axis=-1)
+        warnings = np.where(_diverged(curves), _DIVERGED, "").astype(object)
+        work = sum(costs) - _WORK_PER_TRIAL * len(costs)  # a batch pays that only once
+        found.append(Screened(curves.clip(0, 1), np.zeros(curves.shape, np.int32), work, warnings))
+    return found
 
 
 RESCORLA_WAGNER = Model(

@@ -56,7 +56,7 @@ class Settings(BaseModel):
     perseveration: float = setting(
         0.7,
         "Perseveration",
-        "How much of the last trial's freezing carries over within a day; 0 turns it off.",
+        "How much freezing carries over from the same cue's last trial that day; 0 turns it off.",
         "Assumptions",
         symbol="pᵣ",
         allowed=(0, 1),
@@ -111,6 +111,10 @@ class Settings(BaseModel):
 
     def resolved(self, protocol: Protocol) -> Self:
         """These settings with what depends on the whole protocol decided."""
+        return self
+
+    def in_bulk(self) -> Self:
+        """These settings for one of very many simulations, each of which may do less work."""
         return self
 
     def notes(self, protocol: Protocol) -> list[str]:

@@ -27,6 +27,8 @@ def outcome(found: Any) -> dict[str, Any]:
 
 def _ranking_table(ranking: Ranking) -> dict[str, Any]:
     frame = ranking.to_frame(_SHOWN_ROWS).drop(columns="full_accuracy")
+    if not frame.warning.any():
+        del frame["warning"]
     frame["score"], frame["change"] = (
         frame.score.map("{:.4f}".format),
         frame.change.map("{:+.3f}".format),

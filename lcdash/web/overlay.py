@@ -22,7 +22,7 @@ def overlay(protocol: Protocol, data: Dataset, view: View, glance: Glance) -> di
     result = glance.simulate(designs)
     runs = {group.name: run for group, run in result.groups()}
     curves = [runs[design.name].freezing[None] for design in objective.designs]
-    errors = objective.errors_of(curves)
+    errors = objective.errors_of(objective.at_cells(curves))
     scale, offset = errors.scale[0], errors.offset[0]
     predictions = {
         (None, one.name): curve[0] * scale + offset

@@ -32,7 +32,7 @@ class Network:
     latents: tuple[Latent, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class NetworkPrediction(Prediction):
     stimuli: list[str]  # cues, contexts, and lastly the shock
     mean_latents: Floats  # [T] after the trial

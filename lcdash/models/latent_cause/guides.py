@@ -1,58 +1,107 @@
-"""Using histories that are known to end well to steer the filter's pruning.
+"""Turning probable histories into guides: the futures that the filter looks ahead to."""
 
-Steering changes only who survives. Weights make up for it, so predictions stay unbiased.
-"""
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base import Floats
-from ..jit import inlined, kernel
-from .belief import NEW, Belief
-from .causes import BORN
-from .inputs import Ints
+from .history import UNASSIGNED
+from .inputs import Ints, Span
+from .lookahead import LANES, NODES, Guides, Pairings, tabulate
 
-_AFFINITY_PER_DEPARTURE = 0.35
-
-
-@inlined
-def protect(guides: Ints, i: int, followers: Ints, chance: Floats) -> None:
-    """Make sure that the histories that have followed a guide go on following it."""
-    for guide in range(len(guides)):
-        chance[guides[guide, i], followers[guide]] = 1.0
+MOST_GUIDES = 64
+# Beyond these, guides would cost more than they save.
+_MOST_FEATURES, _MOST_KNOWN = 32, 48
+_MOST_BLOCKS, _MOST_TABULATED = 255, 6_000_000
+_SPARE_SLOTS = 12  # for causes that are still to be born
+_WORK_PER_FACTOR = 12
+_NEAR = 4  # trials; guides that end this close together are alike
 
 
-@inlined
-def follow_on(guides: Ints, i: int, followers: Ints, histories: int, survivors: Ints) -> None:
-    """Find each guide's follower among the survivors, which are in order."""
-    for guide in range(len(guides)):
-        candidate = guides[guide, i] * histories + followers[guide]
-        low, high = 0, len(survivors) - 1
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if survivors[middle] < candidate else (low, middle)
-        followers[guide] = low
+class Wish(NamedTuple):
+    labels: Ints  # a history, as far as it matters
+    share: float  # of the particles
 
 
-@kernel
-def affinities(belief: Belief, affinity: Floats, guide: Ints, start: int, i: int) -> Floats:
-    """How close each candidate [S, N] stays to a guide.
+def can_guide(span: Span, known: Floats) -> bool:
+    return span.trials.present.shape[1] <= _MOST_FEATURES and len(known) <= _MOST_KNOWN
 
-    A history that ends best stands for many near relatives, and they start as badly as it does.
-    Causes are matched by the trial that began them, since their numbers may differ.
-    """
-    slots, causes = belief.slots, belief.causes
-    result = np.empty(slots.shape)
-    scale = 1 / affinity.max()
-    for history in range(len(affinity)):
-        own = max(affinity[history] * scale, 1e-100)
-        has_cause = False
-        for slot in range(len(slots)):
-            row = slots[slot, history]
-            if row > NEW:
-                born = int(causes[row, BORN]) - start
-                agrees = (slot if born < 0 else guide[born]) == guide[i]
-                has_cause |= agrees
+
+class GuideSet:
+    """As many guides as one run can follow."""
+
+    def __init__(self, span: Span) -> None:
+        self._span = span
+        self._length, self._columns = span.stop - span.start, 1 + span.trials.present.shape[1]
+        self._room = min(_MOST_BLOCKS, _MOST_TABULATED // (self._length * self._columns * NODES))
+        self._wishes: list[Wish] = []
+        self._blocks: set[bytes] = set()
+
+    def __len__(self) -> int:
+        return len(self._wishes)
+
+    def add(self, wishes: Sequence[Wish], most: int = MOST_GUIDES, reach: float = 1) -> bool:
+        """Add all of these if they fit, or else none.
+
+        A guide also serves for its own beginning, if it is at most `reach` times as long.
+        """
+        chosen, blocks = self._wishes.copy(), self._blocks.copy()
+        for labels, share in wishes:
+            text = labels.tobytes()
+            for place, (other, own) in enumerate(chosen):
+                if len(other) <= reach * len(labels) + _NEAR and other.tobytes().startswith(text):
+                    chosen[place] = Wish(other, max(own, share))
+                    break
             else:
-                agrees = not has_cause
-            result[slot, history] = own if agrees else own * _AFFINITY_PER_DEPARTURE
-    return result
+                chosen.append(Wish(labels, share))
+                blocks.update(trials.tobytes() for trials in _blocks_of(labels).values())
+        if len(chosen) > most or len(blocks) >= self._room:
+            return False
+        self._wishes, self._blocks = chosen, blocks
+        return True
+
+    def fill(self, wishes: Sequence[Wish], most: int = MOST_GUIDES) -> None:
+        """Add each of these that fits."""
+        for wish in wishes:
+            self.add([wish], most)
+
+    def build(self, known: int, histories: int) -> tuple[Guides, Pairings, int]:
+        """The guides, their first pairings, and the work.
+
+        They continue the first of the `histories` that the span starts from, with `known` causes.
+        """
+        blocks_of = [_blocks_of(wish.labels) for wish in self._wishes]
+        distinct = {trials.tobytes(): trials for own in blocks_of for trials in own.values()}
+        ordered = sorted(distinct.values(), key=lambda trials: -trials[-1])
+        number = {trials.tobytes(): place for place, trials in enumerate(ordered, 1)}
+        members = np.zeros((len(ordered) + 1, self._length), np.bool_)
+        block = np.zeros((self._length, len(self)), np.uint8)
+        blocks = np.zeros((len(self), max(map(len, blocks_of))), np.uint8)
+        paired = np.zeros((len(self), (known + _SPARE_SLOTS + 8) // 8 * 8), np.uint8)
+        for guide, own in enumerate(blocks_of):
+            for place, (cause, trials) in enumerate(own.items()):
+                block[trials, guide] = blocks[guide, place] = which = number[trials.tobytes()]
+                members[which, trials] = True
+                if cause < known:
+                    paired[guide, cause] = which
+
+        ends = np.array([trials[-1] for trials in ordered])
+        unfinished = (1 + (ends >= np.arange(self._length)[:, None]).sum(axis=1)).astype(np.int32)
+        padded = -(-len(members) // LANES) * LANES
+        to_come = np.zeros((self._length, padded), np.float32)
+        pull = np.zeros((self._length, self._columns, NODES, padded), np.float32)
+        tabulate(self._span, members, to_come, pull)
+
+        shares = np.array([wish.share for wish in self._wishes], np.float64)
+        first = np.array([0, *[len(self)] * histories], np.uint32)
+        guide_of = np.arange(len(self), dtype=np.uint8)
+        return (
+            Guides(block, blocks, shares, unfinished, to_come, pull),
+            Pairings(first, guide_of, np.ones(len(self)), paired),
+            _WORK_PER_FACTOR * int(unfinished.sum()) * self._columns * NODES,
+        )
+
+
+def _blocks_of(labels: Ints) -> dict[int, np.ndarray]:
+    return {c: np.flatnonzero(labels == c) for c in set(labels.tolist()) - {UNASSIGNED}}

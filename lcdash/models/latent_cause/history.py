@@ -1,38 +1,30 @@
 """The exact probability of one history: one assignment of trials to causes."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from ..base import Floats
-from ..jit import kernel
+from ..jit import borrow, kernel, whole
 from .causes import ACTIVITY, COUNT, SHOCK, explain, learn, new_causes, prior_weight
-from .inputs import Ints, Parameters, Trials
+from .inputs import Ints, Span, Trials
 
-UNASSIGNED = -1  # the label of a probe, or of a trial to leave out
+UNASSIGNED = -1  # the label of a probe
 TIE = 1e-9  # log probabilities this close are equal but for rounding
-
-
-class Span(NamedTuple):
-    """The trials from `start` up to `stop`, with the model that is run over them."""
-
-    trials: Trials
-    parameters: Parameters
-    start: int
-    stop: int
-    decay: Floats  # [T] exp(-k * idle_h)
+SO_FAR, STRENGTH = 0, 1  # the columns of a history's course
 
 
 @kernel
-def score(span: Span, known: Floats, labels: Ints, trace: Floats) -> float:
-    """Log probability of the span's trials and their `labels`, given the `known` causes.
+def replay(span: Span, known: Floats, labels: Ints, course: Floats) -> tuple[float, Floats]:
+    """The log probability of the span's trials and `labels` given `known` causes; and the causes.
 
-    Labels past the known causes are new ones, in any order. If `trace` has a row per trial, it
+    Labels past the known causes are new ones, in any order. If `course` has a row per trial, it
     gets the log probability so far and the active cause's shock strength after learning.
     """
-    trials, parameters = span.trials, span.parameters
-    causes = new_causes(max(len(known), labels.max() + 1), trials, parameters)
+    trials, parameters, count = span.trials, span.parameters, len(known)
+    for i in range(span.stop - span.start):
+        count = max(count, labels[i] + 1)
+    causes = new_causes(whole(count), trials, parameters)
     for row in range(len(known)):
         for column in range(known.shape[1]):
             causes[row, column] = known[row, column]
@@ -45,35 +37,26 @@ def score(span: Span, known: Floats, labels: Ints, trace: Floats) -> float:
                     causes[row, ACTIVITY] *= span.decay[t]
                     total += prior_weight(causes[row, ACTIVITY], 1.0, parameters)
             row = labels[t - span.start]
-            if row != UNASSIGNED:
-                prior = prior_weight(causes[row, ACTIVITY], causes[row, COUNT], parameters) / total
-                _, cue, cue_scale, outcome, outcome_scale = explain(
-                    causes, row, trials, t, parameters
-                )
-                factor *= prior * cue * outcome
-                log_probability += cue_scale + outcome_scale
-                if not 1e-30 < factor < 1e30:
-                    factor, log_probability = 1.0, log_probability + math.log(factor)
-                learn(causes, row, trials, t, parameters)
-                if len(trace):
-                    trace[t - span.start, 1] = causes[row, SHOCK]
-        if len(trace):
-            trace[t - span.start, 0] = log_probability + math.log(factor)
-    return log_probability + math.log(factor)
+            prior = prior_weight(causes[row, ACTIVITY], causes[row, COUNT], parameters) / total
+            _, cue, cue_scale, outcome, outcome_scale = explain(causes, row, trials, t, parameters)
+            factor *= prior * cue * outcome
+            log_probability += cue_scale + outcome_scale
+            if not 1e-30 < factor < 1e30:
+                factor, log_probability = 1.0, log_probability + math.log(factor)
+            learn(causes, row, trials, t, parameters)
+            if len(course):
+                course[t - span.start, STRENGTH] = causes[row, SHOCK]
+        if len(course):
+            course[t - span.start, SO_FAR] = log_probability + math.log(factor)
+    return log_probability + math.log(factor), causes
 
 
 @kernel
-def follow(span: Span, labels: Ints) -> Floats:
-    """The trace of a history that starts from nothing."""
-    trace = np.zeros((len(labels), 2))
-    score(span, new_causes(len(trace[:0]), span.trials, span.parameters), labels, trace)
-    return trace
-
-
-@kernel
-def renumber(labels: Ints, known: int) -> None:
-    """Number new causes by their first appearance, in place."""
-    renamed = np.full(max(labels.max() + 1, known), UNASSIGNED, np.int32)
+def renumber(labels: Ints, known: int) -> int:
+    """Number new causes by their first appearance, in place. Returns the number of causes."""
+    renamed = np.empty(known + len(labels) + 1, np.int32)
+    for cause in range(len(renamed)):
+        renamed[cause] = UNASSIGNED
     count = known
     for i in range(len(labels)):
         if labels[i] >= known:
@@ -81,3 +64,18 @@ def renumber(labels: Ints, known: int) -> None:
                 renamed[labels[i]] = count
                 count += 1
             labels[i] = renamed[labels[i]]
+    return count
+
+
+@kernel
+def borrowed(span: Span) -> Span:
+    idle_h, shock, probe, present, counted, before_break = span.trials
+    trials = Trials(
+        borrow(idle_h),
+        borrow(shock),
+        borrow(probe),
+        borrow(present),
+        borrow(counted),
+        borrow(before_break),
+    )
+    return Span(trials, span.parameters, span.start, span.stop, borrow(span.decay))

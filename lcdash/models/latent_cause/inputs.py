@@ -20,7 +20,6 @@ class Trials(NamedTuple):
     idle_h: Floats  # [T] time since the last trial that taught
     shock: Floats  # [T]
     probe: Flags  # [T]
-    pattern: Ints  # [T] equal for trials with the same features
     present: Flags  # [T, F]
     counted: Flags  # [T, F] whether the feature bears on which cause is active
     before_break: Flags  # [T] a break, or the end, comes next
@@ -40,11 +39,14 @@ class Parameters(NamedTuple):
     collapse: bool
 
 
-class Effort(NamedTuple):
-    particles: int  # to start with
-    most_particles: int
-    seed: int
-    describe: bool  # also report on each cause
+class Span(NamedTuple):
+    """The trials from `start` up to `stop`, with the model that is run over them."""
+
+    trials: Trials
+    parameters: Parameters
+    start: int
+    stop: int
+    decay: Floats  # [T] exp(-k * idle_h)
 
 
 def encode_parameters(settings: LatentCauseSettings) -> Parameters:
@@ -65,31 +67,23 @@ def encode_parameters(settings: LatentCauseSettings) -> Parameters:
 
 def encode_trials(schedule: Schedule, consolidation_h: float) -> tuple[Trials, list[str]]:
     """The trials, and the names of their features."""
-    seen: dict[tuple[frozenset[str], str | None], int] = {}
-    pattern = np.array(
-        [
-            seen.setdefault((frozenset(trial.cues), context), len(seen))
-            for trial, context in zip(schedule.trials, schedule.contexts, strict=True)
-        ],
-        np.int32,
-    )
-    cues = sorted({cue for shown, _ in seen for cue in shown})
-    contexts = list(dict.fromkeys(context for _, context in seen))
-    if len(contexts) == 1:
-        contexts = []  # it would never count
-    rows = [[cue in shown for cue in cues] + [c == at for c in contexts] for shown, at in seen]
-    present = np.array(rows, np.bool_).reshape(len(seen), len(cues) + len(contexts))[pattern]
+    cues = sorted(set().union(*schedule.patterns))
+    column = {cue: place for place, cue in enumerate(cues)}
+    rows = np.zeros((len(schedule.patterns), len(cues)), np.bool_)
+    for row, pattern in zip(rows, schedule.patterns, strict=True):
+        row[[column[cue] for cue in pattern]] = True
+    present = met = rows[schedule.pattern]
 
     # A cue is met when it appears, and a context when it differs from where learning began.
     taught = ~schedule.probe
-    met = present.copy()
-    if contexts:
-        met[:, len(cues) :] ^= present[taught.argmax(), len(cues) :]
+    contexts = {context: place for place, context in enumerate(dict.fromkeys(schedule.contexts))}
+    names = [format_cues((cue,)) for cue in cues]
+    if len(contexts) > 1:  # one alone would never count
+        within = np.eye(len(contexts), dtype=np.bool_)[[contexts[c] for c in schedule.contexts]]
+        present = np.hstack([present, within])
+        met = np.hstack([met, within ^ within[taught.argmax()]])
+        names += [f"context {context or '(start)'}" for context in contexts]
     counted = met | np.logical_or.accumulate(met & taught[:, None])
-
     before_break = schedule.before_break(consolidation_h)
-    names = [format_cues((cue,)) for cue in cues] + [f"context {c or '(start)'}" for c in contexts]
-    trials = Trials(
-        schedule.idle_h, schedule.shock, schedule.probe, pattern, present, counted, before_break
-    )
+    trials = Trials(schedule.idle_h, schedule.shock, schedule.probe, present, counted, before_break)
     return trials, names

@@ -6,9 +6,12 @@ from ..base import Floats
 from ..jit import kernel
 from .inputs import Ints
 
+# The share of the particles that is spent on histories for their own exact probability, rather
+# than for their weight. It makes the filter a beam search for the MAP as well.
+_BEAM_SHARE = 0.1
 _FINEST_SHARE = 5
-# Priorities, which total under 8, are summed as integers: exact in any order, so loops vectorise.
-_UNITS = 2.0**60
+# Priorities, which total under 2, are summed as integers: exact in any order, so loops vectorise.
+_UNITS = 2.0**29
 _BITS = 32
 _ONE = 1 << _BITS
 
@@ -23,6 +26,41 @@ def uniform(seed: int, counter: int) -> float:
 
 
 @kernel
+def survival_chances(worth: Floats, inclusion: Floats, particles: int) -> tuple[Floats, bool]:
+    """Each candidate's chance [S, N] of being kept, and whether all can be.
+
+    Whatever they are `worth`, weights make up for it afterwards, so predictions stay unbiased.
+    """
+    slots, histories = worth.shape
+    total = exact_total = top = 0.0
+    leader = 0
+    for history in range(histories):
+        own = most = 0.0
+        for slot in range(slots):
+            own += worth[slot, history]
+            most = worth[slot, history] if worth[slot, history] > most else most
+        total += own
+        exact_total += own * inclusion[history]
+        if most * inclusion[history] > top:
+            top, leader = most * inclusion[history], history
+    chance = np.empty(slots * histories)
+    for_worth, for_probability = 1 / total, _BEAM_SHARE / exact_total
+    for slot in range(slots):
+        for history in range(histories):
+            boost = for_worth + for_probability * inclusion[history]
+            chance[slot * histories + history] = worth[slot, history] * boost
+    threshold = survival_threshold(chance, particles)
+    scale = 1 / max(threshold, 1e-300)
+    for i in range(len(chance)):
+        chance[i] = 1.0 if chance[i] > threshold else chance[i] * scale
+    for slot in range(slots):  # the most probable candidate is never dropped
+        if worth[slot, leader] * inclusion[leader] == top:
+            chance[slot * histories + leader] = 1.0
+            break
+    return chance.reshape(slots, histories), threshold == 0
+
+
+@kernel
 def survival_threshold(priority: Floats, survivors: int) -> float:
     """The c for which the chances min(1, priority / c) add up to at most `survivors`.
 
@@ -31,21 +69,22 @@ def survival_threshold(priority: Floats, survivors: int) -> float:
     """
     total = alive = 0
     for i in range(len(priority)):
-        total += int(priority[i] * _UNITS)
+        total += int(np.int32(priority[i] * _UNITS))
         alive += priority[i] > 0
     if alive <= survivors:
         return 0.0
-    threshold, heavy_before = total / _UNITS / survivors, 0
+    # Each was rounded down by less than a unit.
+    threshold, heavy_before = (total + alive) / _UNITS / survivors, 0
     finest = threshold / _FINEST_SHARE
     while True:  # Each round lowers c towards the answer, from above.
         light = heavy = 0
         for i in range(len(priority)):
             is_heavy = priority[i] >= threshold
             heavy += is_heavy
-            light += 0 if is_heavy else int(priority[i] * _UNITS)
+            light += int(np.int32((0.0 if is_heavy else priority[i]) * _UNITS))
         if heavy >= survivors or heavy - heavy_before <= survivors // 64:
             return threshold
-        threshold, heavy_before = light / _UNITS / (survivors - heavy), heavy
+        threshold, heavy_before = (light + alive) / _UNITS / (survivors - heavy), heavy
         if threshold <= finest:
             return finest
 

@@ -1,61 +1,93 @@
 """The filter alone, for many schedules and settings at once.
 
-It does not check itself or search for the MAP, so callers compare a sample with full inference.
-A schedule that begins like the one before it resumes from that one's belief.
+It does not check itself or look ahead, so callers compare a sample with full inference. A schedule
+that begins like the one before it resumes from that one's belief.
 """
 
 import math
 
 import numpy as np
 
+from ...work import checkpoint
 from ..base import Floats
 from ..jit import borrow, kernel, whole
-from .belief import causes_of, collapse, expand, look_ahead, most_probable, naive_belief
-from .filter import advance, survival_chances
-from .history import Span
-from .inputs import Ints, Parameters, Trials
-from .resampling import draw_survivors, uniform
+from .belief import naive_belief
+from .filter import proceed
+from .inputs import Ints, Parameters, Span, Trials
+from .records import STEP, Log
+from .runs import TURN, Run
+
+_LONGEST_UNBROKEN = 150_000  # particles times trials; a longer run must be able to pause
 
 
-@kernel
 def screen(
     stack: Trials, lengths: Ints, table: Floats, particles: int, seed: int
-) -> tuple[Floats, Ints]:
-    """P(shock), and the best history's number of causes before each break: both [P, B, T].
+) -> tuple[Floats, Ints, int]:
+    """P(shock) and the best history's number of causes before each break, [P, B, T]; and the work.
 
     Each array of `stack` has a leading axis of B schedules; `table` has P rows of parameters.
     """
     shape = (len(table), len(lengths), stack.shock.shape[1])
-    p_shock, causes = np.zeros(shape), np.zeros(shape, np.int32)
-    decay, unsteered = np.empty(shape[2]), np.empty((0, 0))
-    parent, chosen = np.empty(particles + 3, np.int32), np.empty(particles + 3, np.int32)
-    for p in range(len(table)):
-        parameters = _parameters(table[p])
-        span = Span(_schedule(stack, whole(0)), parameters, whole(0), shape[2], decay)
-        beliefs = [naive_belief(span)] * (shape[2] + 1)  # before each trial
-        for b in range(len(lengths)):
-            span = Span(_schedule(stack, b), parameters, whole(0), shape[2], decay)
-            shared = _shared_start(stack, b, min(lengths[b], lengths[b - 1])) if b else 0
-            for t in range(shared):
-                p_shock[p, b, t], causes[p, b, t] = p_shock[p, b - 1, t], causes[p, b - 1, t]
-            belief = beliefs[shared]
-            for t in range(shared, lengths[b]):
-                decay[t] = math.exp(-parameters.k * stack.idle_h[b, t])
-                outlook = look_ahead(belief, span, t)
-                candidates, total, p_shock[p, b, t] = expand(belief, outlook)
-                if not stack.probe[b, t]:
-                    chance, _ = survival_chances(belief, candidates, total, unsteered, particles)
-                    kept = draw_survivors(chance.ravel(), particles + 1, uniform(seed, t))
-                    belief = advance(
-                        belief, outlook, span, t, candidates, total, chance, kept, parent, chosen
-                    )
-                if stack.before_break[b, t]:
-                    best = most_probable(belief)
-                    causes[p, b, t] = len(causes_of(belief, whole(best[0])))
-                    if parameters.collapse:
-                        belief = collapse(belief, best)
-                beliefs[t + 1] = belief
-    return p_shock, causes
+    p_shock, causes, spent = np.zeros(shape), np.zeros(shape, np.int32), 0
+    log = Log(np.zeros(shape[2], STEP), np.empty((0, 0, 0)), np.empty((0, 0), np.int32))
+    if particles * shape[2] <= _LONGEST_UNBROKEN:
+        case = 0
+        while case < len(table) * len(lengths):
+            checkpoint()
+            case, work = _screen_some(
+                stack, lengths, table, particles, seed, TURN, case, log, p_shock, causes
+            )
+            spent += work
+        return p_shock, causes, spent
+
+    for p, b in np.ndindex(shape[:2]):
+        trials, parameters = Trials._make(part[b] for part in stack), _parameters(table[p])
+        span = Span(trials, parameters, 0, int(lengths[b]), np.exp(-parameters.k * trials.idle_h))
+        run = Run(span, naive_belief(span), particles, seed, log)
+        while not run.finished:
+            checkpoint()
+            spent += run.turn().work
+        p_shock[p, b], causes[p, b] = log.steps["p_shock"], log.steps["causes"]
+    return p_shock, causes, spent
+
+
+@kernel
+def _screen_some(
+    stack: Trials,
+    lengths: Ints,
+    table: Floats,
+    particles: int,
+    seed: int,
+    budget: int,
+    first: int,
+    log: Log,
+    p_shock: Floats,
+    causes: Ints,
+) -> tuple[int, int]:
+    """Start at case `first` of the P * B; return the next, and the work, once past the budget."""
+    decay, spent, zero = np.empty(p_shock.shape[2]), 0, whole(0)
+    span = Span(_schedule(stack, zero), _parameters(table[0]), zero, zero, decay)
+    beliefs = [naive_belief(span)] * (len(decay) + 1)  # before each trial
+    for case in range(first, len(table) * len(lengths)):
+        if spent > budget:
+            return case, spent
+        p, b = divmod(case, len(lengths))
+        span = Span(_schedule(stack, b), _parameters(table[p]), zero, whole(lengths[b]), decay)
+        shared = _shared_start(stack, b, lengths) if b and case > first else 0
+        if not shared:
+            beliefs[0] = naive_belief(span)
+        # Beliefs are kept as far as the next schedule can use them.
+        kept = _shared_start(stack, b + 1, lengths) if b + 1 < len(lengths) else 0
+        for t in range(shared, lengths[b]):
+            decay[t] = math.exp(-span.parameters.k * stack.idle_h[b, t])
+        belief, t = beliefs[shared], shared
+        while t < lengths[b]:
+            turn = zero if t < kept else whole(2**62)
+            belief, _, t, work = proceed(span, belief, t, particles, seed, turn, log, None, None)
+            beliefs[t], spent = belief, spent + work
+        for t in range(lengths[b]):
+            p_shock[p, b, t], causes[p, b, t] = log.steps[t].p_shock, log.steps[t].causes
+    return len(table) * len(lengths), spent
 
 
 @kernel
@@ -81,7 +113,6 @@ def _schedule(stack: Trials, b: int) -> Trials:
         borrow(stack.idle_h[b]),
         borrow(stack.shock[b]),
         borrow(stack.probe[b]),
-        borrow(stack.pattern[b]),
         borrow(stack.present[b]),
         borrow(stack.counted[b]),
         borrow(stack.before_break[b]),
@@ -89,7 +120,9 @@ def _schedule(stack: Trials, b: int) -> Trials:
 
 
 @kernel
-def _shared_start(stack: Trials, b: int, length: int) -> int:
+def _shared_start(stack: Trials, b: int, lengths: Ints) -> int:
+    """How many trials schedule b has in common with the one before, short of either's last."""
+    length: int = min(lengths[b], lengths[b - 1]) - 1
     for t in range(length):
         same = (
             stack.shock[b, t] == stack.shock[b - 1, t]

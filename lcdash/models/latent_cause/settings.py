@@ -131,6 +131,13 @@ class LatentCauseSettings(Settings):
         "How many histories are kept; auto adds more until predictions are within 0.01.",
         "Computation",
     )
+    effort: float = setting(
+        1.0,
+        "Effort",
+        "Multiplies the work that auto may do before it stops short of 0.01, with a warning.",
+        "Computation",
+        allowed=(0.001, 100),
+    )
 
     @field_validator("particles", mode="before")
     @classmethod
@@ -145,6 +152,9 @@ class LatentCauseSettings(Settings):
             return self
         chosen = "gaussian" if protocol.has_graded_shocks() else "bernoulli"
         return self.model_copy(update={"shock_likelihood": chosen})
+
+    def in_bulk(self) -> Self:
+        return self.model_copy(update={"effort": self.effort / 20})
 
     def notes(self, protocol: Protocol) -> list[str]:
         if self.shock_likelihood == "gaussian":

@@ -12,7 +12,8 @@ from ...figures.response import RESPONSE_TITLES
 from ...figures.style import MUTED, group_colour
 from ...models.latent_cause import CausePrediction, LatentCauseSettings
 from ...result import Result
-from ...simulation import configure, run_group
+from ...simulation import configure, group_stages
+from ...work import InPlace, checkpoint
 from .subject import Panel, Subject
 
 RANDOM_SCHEDULES = 100
@@ -115,9 +116,10 @@ def random_panel(subject: Subject) -> Panel:
     for _ in range(RANDOM_SCHEDULES):
         session = group.sessions[index].with_shocks_on(rng.permutation(view.within)[: view.shocks])
         shortened = group.model_copy(update={"sessions": (*group.sessions[:index], session)})
-        ratios.append(
-            float(run_group(shortened, model, settings).prediction.columns()["log_ratio"][-1])
-        )
+        stages = group_stages(shortened, model, settings, InPlace())
+        draft = next(filter(None, (stage.value.prediction.columns() for stage in stages)))
+        ratios.append(float(draft["log_ratio"][-1]))
+        checkpoint()
     names = [*subject.names, f"{RANDOM_SCHEDULES} random schedules"]
     cloud = {
         "type": "violin",
