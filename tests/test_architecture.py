@@ -8,7 +8,7 @@ from .helpers import ROOT
 LAYERS = [
     "__main__", "cli", "web", "__init__", "tools", "teaching", "bench", "figures", "fitting",
     "analysis", "convert", "data", "simulation", "result", "models", "protocol", "cluster",
-    "work", "tables", "errors", "paths", "version",
+    "tables", "work", "errors", "paths", "version",
 ]  # fmt: skip
 
 

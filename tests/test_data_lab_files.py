@@ -209,16 +209,14 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
         load_data(path, ONE)
 
 
-def test_uploads_expire_and_make_room():
+def test_uploads_expire_but_none_makes_way_for_another():
     scores = read_scores([("a.csv", (PLAIN + "G,1,Test,1,.5\n").encode())], ONE)
     uploads = Uploads(most_bytes=2 * _size(scores))
-    uploads.put("a", scores)
-    uploads.put("b", scores)
-    uploads.get("a")
-    uploads.put("c", scores)
-    assert [uploads.get(visitor) is scores for visitor in "abc"] == [True, False, True]
-    with pytest.raises(InputError, match="too large"):
-        Uploads(most_bytes=1).put("a", scores)
+    for visitor in "aba":
+        uploads.put(visitor, scores)
+    with pytest.raises(InputError, match="as much data as it can"):
+        uploads.put("c", scores)
+    assert [uploads.get(visitor) is scores for visitor in "abc"] == [True, True, False]
     brief = Uploads(lifetime_s=0.01)
     brief.put("a", scores)
     time.sleep(0.02)

@@ -8,6 +8,7 @@ import zlib
 
 import pandas as pd
 import pytest
+from flask.testing import FlaskClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -25,8 +26,20 @@ from .helpers import design, protocols
 PAPER = lcdash.load_protocol("spontaneous-recovery")
 
 
-def client(token="a" * 32, app=None, **hosting):
-    made = (app or create_app(Hosting(**hosting)).server).test_client()
+class Patient(FlaskClient):
+    """Asks again with a ticket, as the page does."""
+
+    def post(self, *arguments, **named):
+        reply = super().post(*arguments, **named)
+        while reply.is_json and "ticket" in reply.json:
+            reply = super().post(f"/api/ticket/{reply.json['ticket']}", auth=named.get("auth"))
+        return reply
+
+
+def client(token="a" * 32, app=None, follows_tickets=True, **hosting):
+    app = app or create_app(Hosting(**hosting)).server
+    app.test_client_class = Patient if follows_tickets else None
+    made = app.test_client()
     made.environ_base["HTTP_X_VISITOR"] = token
     return made
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..errors import InputError, quoted
 from ..protocol import Protocol, Trial, limits, validate
 from ..protocol.notation import TOO_MANY_TRIALS
+from ..work import checkpoint
 from .conversion import Conversion, Source
 
 _TIMING = (
@@ -33,6 +34,7 @@ def listed(names: Iterable[str]) -> str:
 @contextmanager
 def located(place: str) -> Iterator[None]:
     """Say where in the design an error lies."""
+    checkpoint()
     try:
         yield
     except InputError as error:

@@ -78,6 +78,10 @@ class Layout:
     def body(self) -> Cells:
         return self.sheet.cells[self.start :]
 
+    @property
+    def most_scores(self) -> int:
+        return len(self.body) * max(len(self.trials), 1)
+
     @cached_property
     def summary(self) -> NDArray[np.bool_]:
         """Which rows of the body start with a word like `Mean`."""

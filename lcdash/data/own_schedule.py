@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..protocol import Group, Protocol, Trial, parse_trials, validate
 from ..protocol.limits import MAX_CUES, MAX_GROUPS, MAX_NAME_LENGTH, MAX_TRIALS
 from ..protocol.notation import TOO_MANY_TRIALS
+from ..work import checkpoint
 from .names import NO_GROUP
 from .scores import Scores
 from .words import MISSING, counted, each, listing, number, plain
@@ -105,6 +106,7 @@ def _note_assumptions(frame: pd.DataFrame, notes: list[str]) -> None:
 
 
 def _group(name: str, steps: tuple[Any, ...]) -> Group:
+    checkpoint()
     by_session: dict[str, list[Any]] = {}
     for session, *step in steps:
         by_session.setdefault(session, []).append(step)

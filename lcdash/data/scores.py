@@ -49,15 +49,17 @@ def read_scores(
     return gather(layouts, protocol, mapping)
 
 
-def open_files(files: Sequence[tuple[str, bytes]]) -> list[list[Sheet]]:
+def open_files(
+    files: Sequence[tuple[str, bytes]], most_cells: int = MAX_CELLS
+) -> list[list[Sheet]]:
     if not 1 <= len(files) <= MAX_FILES:
         raise InputError(f"Give from 1 to {MAX_FILES} data files.")
     opened, cells = [], 0
     for name, content in files:
-        opened.append(read_sheets(name, content))
+        opened.append(read_sheets(name, content, most_cells))
         cells += sum(sheet.cells.size for sheet in opened[-1])
-        if cells > MAX_CELLS:
-            raise InputError(f"The files have over {MAX_CELLS:,} cells in all, the limit.")
+        if cells > most_cells:
+            raise InputError(f"The files have over {most_cells:,} cells in all, the limit.")
     return opened
 
 

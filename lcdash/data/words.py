@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import quoted
+from ..work import checkpoint
 
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
 _LAST_INTEGER = re.compile(r"(.*?)(?<![\d.,])(\d{1,6})(?:[.,]0+)?(\D*)", re.ASCII)
@@ -133,6 +134,7 @@ def numbered(text: str) -> tuple[str, int] | None:
 
 def each(read: Callable[[str], Any], texts: Any, dtype: type = object) -> NDArray[Any]:
     """`read` of every cell, called once for each distinct text."""
+    checkpoint()
     cells = np.asarray(texts, object)
     codes, distinct = pd.factorize(cells.ravel())
     values: NDArray[Any] = np.fromiter(map(read, distinct), dtype, len(distinct))

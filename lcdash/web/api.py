@@ -4,7 +4,11 @@ These are plain routes. A Dash callback starts only after the browser has painte
 fifth of an edit's time; it also drops a request when another follows, and hides failures.
 """
 
-from flask import Blueprint, Response
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
+
+from flask import Blueprint, Response, copy_current_request_context, current_app, jsonify, request
 
 from ..errors import InputError, unknown
 from ..protocol import Protocol
@@ -12,6 +16,10 @@ from . import data_import, experiment, gallery, sharing, tools
 from .replies import answer, csv_file, posted, visitor
 from .services import Services
 from .typed_values import READERS, Typed
+
+_ALWAYS_QUICK = {"api.collect", "api.goodbye", "api.job_status", "api.end_job"}
+_LIGHT_BYTES = 2**20
+_MOST_ROWS = 300_000
 
 
 def blueprint(services: Services) -> Blueprint:
@@ -25,8 +33,25 @@ def blueprint(services: Services) -> Blueprint:
         return {"error": str(error)}
 
     @api.before_request
-    def refuse_other_sites() -> None:
-        visitor()  # a browser lets no other site send this header
+    def hand_over() -> Response | None:
+        who = visitor()  # a browser lets no other site send this header
+        if request.endpoint in _ALWAYS_QUICK:
+            return None
+        view: Callable[..., Any] = current_app.view_functions[request.endpoint or ""]
+        work = copy_current_request_context(partial(view, **request.view_args or {}))
+        is_heavy = len(request.get_data()) > _LIGHT_BYTES
+        return collect(services.chores.start(who, work, is_heavy))
+
+    @api.post("/ticket/<ticket>")
+    def collect(ticket: str) -> Response:
+        done = services.chores.collect(visitor(), ticket)
+        return cast(Response, done.result()) if done else jsonify(ticket=ticket)
+
+    @api.post("/goodbye")
+    def goodbye() -> Response:
+        for held in (services.chores, services.live, services.background, services.uploads):
+            held.forget(visitor())
+        return answer(None)
 
     @api.post("/experiment")
     def simulate() -> Response:
@@ -58,7 +83,13 @@ def blueprint(services: Services) -> Blueprint:
     @api.post("/results/<any(trials, causes):table>")
     def results(table: str) -> Response:
         result = services.finished_result(posted(Protocol))
-        return csv_file(result.to_frame() if table == "trials" else result.causes_frame())
+        if table == "trials":
+            return csv_file(result.to_frame())
+        if result.cause_rows() > _MOST_ROWS:
+            raise InputError(
+                f"This table has over {_MOST_ROWS:,} rows. `lcdash simulate --causes` prints it."
+            )
+        return csv_file(result.causes_frame())
 
     @api.post("/jobs/background")
     def job_status() -> Response:

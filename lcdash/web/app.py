@@ -9,11 +9,13 @@ from flask import Response
 from flask_compress import Compress
 from plotly.offline import get_plotlyjs, get_plotlyjs_version
 
-from ..cluster import pool_for
+from ..cluster import Cluster
 from ..paths import ASSETS
 from ..protocol.limits import MAX_FILE_BYTES
 from ..teaching.library import load_library
+from ..work import new_threads
 from . import api, experiment
+from .chores import Chores
 from .engine import Engine
 from .guard import guarded
 from .hosting import Hosting
@@ -52,9 +54,11 @@ def create_app(hosting: Hosting) -> Dash:
     services = Services(
         Engine(app.server, hosting.cache_mb),
         load_library(hosting.protocols),
-        pool_for(hosting.scheduler),
+        # Apart from the default pool, so that a tool's long batches never hold up a live job.
+        Cluster(hosting.scheduler) if hosting.scheduler else new_threads(),
         live=Lane(workers=2, sharing=16, budget_s=hosting.job_seconds),
         background=Lane(workers=2, sharing=2, budget_s=hosting.job_seconds),
+        chores=Chores(budget_s=hosting.job_seconds),
     )
     for problem in services.library.problems:
         logging.getLogger(__name__).warning(problem)

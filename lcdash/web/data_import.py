@@ -1,5 +1,6 @@
 """Loading a visitor's data: it is read, previewed, and held in memory for that visitor alone."""
 
+import sys
 import threading
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,11 @@ from .replies import answer, posted, visitor
 if TYPE_CHECKING:
     from .services import Services
 
+# Less than the command line reads, since a server's memory is shared.
+PAGE_CELLS, PAGE_SCORES = 2_000_000, 250_000
+TOO_MANY_SCORES = (
+    f"There are over {PAGE_SCORES:,} scores, the limit on this page. `lcdash fit` reads more."
+)
 PREVIEW_ROWS = 70
 PREVIEW_COLUMNS = 100
 _PREVIEW_CHARACTERS = 40
@@ -34,11 +40,14 @@ NO_DATA = "There is no data yet. Load a file, or try the simulated example."
 
 
 def _size(scores: Scores) -> int:
-    return int(scores.frame.memory_usage(deep=True).sum()) + 10_000
+    """Equal names are one object, so each is counted once."""
+    names = scores.frame.select_dtypes(["object", "string"])
+    distinct = sum(sum(map(sys.getsizeof, names[column].unique())) for column in names)
+    return int(scores.frame.memory_usage().sum()) + distinct + 10_000
 
 
 class Uploads:
-    """Each visitor's scores, until they go unused or the room is needed."""
+    """Each visitor's scores, until they go unused. None are let go to make room for others."""
 
     def __init__(self, most_bytes: int = 256 * 2**20, lifetime_s: float = 3600) -> None:
         self._held: TTLCache[str, tuple[Scores, int]] = TTLCache(
@@ -53,9 +62,11 @@ class Uploads:
             return entry[0] if entry else None
 
     def put(self, visitor: str, scores: Scores) -> None:
-        if (size := _size(scores)) > self._held.maxsize:
-            raise InputError("This data is too large for the server to hold.")
+        size = _size(scores)
         with self._lock:
+            self._held.pop(visitor, None)
+            if self._held.currsize + size > self._held.maxsize:
+                raise InputError("The server is holding as much data as it can. Try again later.")
             self._held[visitor] = scores, size
 
     def forget(self, visitor: str) -> None:
@@ -88,8 +99,10 @@ def blueprint(services: "Services") -> Blueprint:
         uploads.forget(visitor())
         asked = posted(Upload)
         protocol, mapping = validate(Protocol, asked.protocol), validate(DataMapping, asked.mapping)
-        files = open_files([(file.name, file.content) for file in asked.files])
+        files = open_files([(file.name, file.content) for file in asked.files], PAGE_CELLS)
         layouts = [lay_out(sheets, mapping) for sheets in files]
+        if sum(one.most_scores for own in layouts for one in own) > PAGE_SCORES:
+            raise InputError(TOO_MANY_SCORES)
         previews = [_preview(sheets, own[0]) for sheets, own in zip(files, layouts, strict=True)]
         try:
             scores = gather([one for own in layouts for one in own], protocol, mapping)

@@ -11,19 +11,21 @@ import orjson
 from flask import Flask
 from flask_caching import Cache
 
+from ..analysis.bulk import Family, evaluate
 from ..errors import InputError, quoted
 from ..models import Model, Settings
 from ..protocol import Group, Protocol, build_schedule, format_trials
 from ..result import GroupRun, Result
 from ..simulation import blank_run, configure, group_stages, simulate
 from ..version import __version__
-from ..work import Progress, Work, threads
+from ..work import Progress, Work, checkpoint, threads
 from .cache import BoundedCache
 
+MOST_TRIALS_SHOWN = 150_000  # in all of a view's simulations, which are held at once
 # A request computes only what is quick. The rest is left to a job.
-_INLINE_S = 0.5
+_INLINE_S = 0.25
 _INLINE_CUES_AND_TRIALS = 6000
-_TAKING_TURNS = 12  # groups; each holds its sampler's state meanwhile
+_GROUPS_TAKING_TURNS, _TRIALS_TAKING_TURNS = 12, 4000  # each holds its sampler's state meanwhile
 
 # Exact, and kept, since an edit leaves most sessions as they were.
 notation_of = lru_cache(maxsize=256)(format_trials)
@@ -44,8 +46,9 @@ class Task(NamedTuple):
         return hashlib.sha256(orjson.dumps(content)).hexdigest()
 
     def is_quick(self) -> bool:
-        size = sum(1 + len(trial.cues) for one in self.group.sessions for trial in one.trials)
-        return self.model.instant and size <= _INLINE_CUES_AND_TRIALS
+        """Whether it is quick to set up. The model sees to it that each of its stages is short."""
+        sizes = (1 + len(trial.cues) for one in self.group.sessions for trial in one.trials)
+        return self.model.instant and sum(sizes) <= _INLINE_CUES_AND_TRIALS
 
     def stages(self) -> Work[GroupRun]:
         return group_stages(*self, threads())
@@ -61,12 +64,11 @@ class Engine:
         )
         self._locks = WeakValueDictionary[str, Any]()
         self._locks_guard = threading.Lock()
-        self._warm_up = threading.Thread(target=_compile_kernels, daemon=True)
-        self._warm_up.start()
+        self._ready = threading.Event()
+        threading.Thread(target=_compile_kernels, args=[self._ready], daemon=True).start()
 
     def is_ready(self, wait_s: float) -> bool:
-        self._warm_up.join(wait_s)
-        return not self._warm_up.is_alive()
+        return self._ready.wait(wait_s)
 
     def best_so_far(self, task: Task, key: str, compute: bool) -> Progress[GroupRun] | None:
         """What the cache has for a group, after computing its first stage if asked to."""
@@ -82,12 +84,30 @@ class Engine:
 
     def sharpen(self, tasks: dict[str, Task]) -> Work[None]:
         """Finish these groups in turns, putting each better result in the cache."""
-        stages = {key: task.stages() for key, task in tasks.items()}
         done = dict.fromkeys(tasks, 0.0)
-        while unfinished := [key for key in tasks if done[key] < 1][:_TAKING_TURNS]:
-            for key in unfinished:
-                done[key] = self._advance(key, stages[key])
+
+        def until_new(key: str, stages: Work[GroupRun]) -> Work[None]:
+            """A group keeps its turn until it has something to show, when it also holds least."""
+            shown = self._shown(key)
+            while done[key] < 1 and self._shown(key) is shown:
+                done[key] = self._advance(key, stages)
                 yield Progress(sum(done.values()) / len(done), None)
+
+        longest = max(task.group.trial_count() for task in tasks.values())
+        at_once = min(max(_TRIALS_TAKING_TURNS // max(longest, 1), 1), _GROUPS_TAKING_TURNS)
+        for key in list(tasks)[at_once:][::-1]:  # those that must wait get a first curve meanwhile
+            if not self._shown(key):
+                yield from until_new(key, tasks[key].stages())
+        stages = {key: task.stages() for key, task in tasks.items()}
+        while unfinished := [key for key in tasks if done[key] < 1][:at_once]:
+            for key in unfinished:
+                yield from until_new(key, stages[key])
+                if done[key] == 1:
+                    del stages[key]
+
+    def _shown(self, key: str) -> GroupRun | None:
+        known = self._cache.get(key)
+        return known.value if isinstance(known, Progress) and not known.value.is_blank else None
 
     def _advance(self, key: str, stages: Work[GroupRun]) -> float:
         known = self._cache.get(key)
@@ -110,14 +130,22 @@ class Glance:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._deadline = time.thread_time() + _INLINE_S
+        self._trials = 0
         self.began = time.monotonic()
         self.results: list[Result] = []
         self.unfinished: dict[str, Task] = {}
 
     def simulate(self, protocol: Protocol) -> Result:
         model, settings = configure(protocol)
+        self._trials += protocol.trial_count()
+        if self._trials > MOST_TRIALS_SHOWN:
+            raise InputError(
+                f"This view would need over {MOST_TRIALS_SHOWN:,} trials, the limit on the page. "
+                "The command line takes more."
+            )
         runs, unfinished = [], {}
         for group in protocol.groups:
+            checkpoint()
             task = Task(group, model, settings)
             key = task.key()
             known = self._engine.best_so_far(task, key, time.thread_time() < self._deadline)
@@ -129,5 +157,12 @@ class Glance:
         return self.results[-1]
 
 
-def _compile_kernels() -> None:
-    simulate(Protocol.model_validate({"groups": [{"sessions": [{"trials": "A+"}]}]}))
+def _compile_kernels(ready: threading.Event) -> None:
+    """What a first curve needs; then the rest, since a job cannot be stopped while it compiles."""
+    easy, hard = ({"groups": [{"sessions": [{"trials": one}]}]} for one in ("A+", "9[A+ B-]"))
+    try:
+        result = simulate(Protocol.model_validate(easy))
+    finally:
+        ready.set()
+    simulate(Protocol.model_validate(hard))
+    evaluate(result.model, [Family(result.protocol.groups[0])], [result.settings], 1)

@@ -19,6 +19,7 @@ from ..protocol import Protocol, validate
 from ..result import Result
 from ..teaching.explain import explain_breaks, explain_trial, near_ties
 from ..teaching.panels import PANELS, Subject
+from ..work import checkpoint
 from .engine import Engine, Glance, notation_of
 from .overlay import overlay
 from .services import Services
@@ -93,7 +94,7 @@ def respond(request: Request, services: Services, visitor: str) -> dict[str, Any
         "accuracy": max(one.error for one in shown),
         "notes": result.notes,
         "warnings": list(dict.fromkeys(warning for one in shown for warning in one.warnings)),
-        "blank": any(np.isnan(run.p_shock).any() for run in result.runs),
+        "blank": any(run.is_blank for run in result.runs),
         "job": job,
     }
 
@@ -145,6 +146,7 @@ def _outline(protocol: Protocol, axis: TrialAxis) -> dict[str, Any]:
 
 def _readout(result: Result, group: int, view: View) -> dict[str, Any]:
     """What the timeline's shading and the tooltip show, in the order in which trials ran."""
+    checkpoint()
     run = result.runs[group]
     readout: dict[str, Any] = {
         "written": run.schedule.written,

@@ -8,16 +8,24 @@ import logging
 import threading
 import time
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from ..errors import InputError
-from ..work import Work
+from ..work import Stopped, Work, stopping_when
+from . import memory
 
 # Browsers slow a hidden tab's timers to one a minute. A closed tab says goodbye sooner.
 PATIENCE_S = 90
 MOST_JOBS = 500
+_LARGE_S = 1.0
+TOO_BUSY = "The server is too busy. Try again in a minute."
 
 State = Literal["running", "finished", "stopped", "failed"]
+
+
+def over_limit(budget_s: float) -> str:
+    return f"Stopped at this server's limit of {budget_s:g} seconds."
 
 
 @dataclass(eq=False)
@@ -32,7 +40,7 @@ class Job:
     spent_s: float = 0.0
     last_seen: float = field(default_factory=time.monotonic)
     ended: float = 0.0
-    in_step: bool = False
+    step_began: float = 0.0  # 0 between steps
 
 
 class Lane:
@@ -47,7 +55,7 @@ class Lane:
         with self._changed:
             self.forget(visitor)
             if len(self._jobs) >= MOST_JOBS:
-                raise InputError("The server is too busy. Try again in a minute.")
+                raise InputError(TOO_BUSY)
             self._jobs[visitor] = Job(work, subject)
             self._changed.notify()
 
@@ -88,39 +96,51 @@ class Lane:
                 for visitor, job in list(self._jobs.items()):
                     if time.monotonic() - job.last_seen > PATIENCE_S:
                         self.forget(visitor)
-                if ready := [job for job in self._running()[: self._sharing] if not job.in_step]:
+                if ready := [job for job in self._running()[: self._sharing] if not job.step_began]:
                     job = min(ready, key=lambda one: one.spent_s)
-                    job.in_step = True
+                    job.step_began = time.monotonic()
                     return job
                 self._changed.wait(PATIENCE_S / 10)
 
     def _serve(self) -> None:
         while True:
-            self._step(self._next())
+            job = self._next()
+            self._step(job)
+            if job.state != "running" and job.spent_s > _LARGE_S:
+                memory.release()
+            del job  # or it would hold its results until the next one came
+
+    def _must_stop(self, job: Job) -> bool:
+        now = time.monotonic()
+        spent_s = job.spent_s + (now - job.step_began if job.step_began else 0)
+        return (
+            job.state != "running" or spent_s > self._budget_s or now - job.last_seen > PATIENCE_S
+        )
 
     def _step(self, job: Job) -> None:
-        began, progress, failure = time.monotonic(), None, ""
+        progress, failure, was_stopped = None, "", False
         try:
-            progress = next(job.work, None)
+            with stopping_when(partial(self._must_stop, job)):
+                progress = next(job.work, None)
+        except Stopped:
+            was_stopped = True
         except InputError as error:
             failure = str(error)
         except Exception:
             logging.getLogger(__name__).exception("A job failed")
             failure = "This failed because of a fault in lcdash. The server's log has the details."
         with self._changed:
-            job.in_step = False
-            job.spent_s += time.monotonic() - began
+            job.spent_s, job.step_began = job.spent_s + time.monotonic() - job.step_began, 0.0
             if job.state != "running":
                 return
             if progress:
                 job.done, job.value, job.steps = progress.done, progress.value, job.steps + 1
             if failure:
                 job.state, job.message = "failed", failure
-            elif not progress or progress.done >= 1:
+            elif not was_stopped and (not progress or progress.done >= 1):
                 job.state = "finished"
-            elif job.spent_s > self._budget_s:
-                job.state = "stopped"
-                job.message = f"Stopped at this server's limit of {self._budget_s:g} seconds."
+            elif was_stopped or job.spent_s > self._budget_s:
+                job.state, job.message = "stopped", over_limit(self._budget_s)
             if job.state != "running":
                 job.ended = time.monotonic()
                 job.work = iter(())  # frees what it holds, and cancels its waiting batches

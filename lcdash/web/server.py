@@ -10,6 +10,7 @@ from typing import Any
 import waitress.server
 
 from ..errors import InputError
+from . import memory
 from .app import MAX_REQUEST_BYTES, create_app
 from .guard import is_loopback
 from .hosting import Hosting
@@ -22,7 +23,7 @@ def _listen(hosting: Hosting) -> Any:
             application,
             host=hosting.host,
             port=hosting.port,
-            threads=8,
+            threads=16,
             connection_limit=1000,  # a browser holds six
             asyncore_use_poll=True,
             max_request_body_size=MAX_REQUEST_BYTES,
@@ -43,6 +44,7 @@ def serve(hosting: Hosting) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Each time an edit's request gives up the GIL, it waits this long behind a job to get it back.
     sys.setswitchinterval(0.0005)
+    memory.share_between_threads()
     server = _listen(hosting)
     gc.freeze()  # spares each collection a walk through all the libraries' objects
     signal.signal(signal.SIGTERM, signal.default_int_handler)

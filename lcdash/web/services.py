@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..protocol import Protocol
 from ..result import Result
 from ..teaching.library import Library
+from .chores import Chores
 from .data_import import NO_DATA, Uploads
 from .engine import Engine, Glance
 from .jobs import Lane
@@ -28,6 +29,7 @@ class Services:
     pool: Executor  # for the background jobs' batches
     live: Lane  # finishes what the page is showing
     background: Lane  # searches, sweeps and fits, which edits leave alone
+    chores: Chores  # requests
     uploads: Uploads = field(default_factory=Uploads)
 
     def dataset(self, visitor: str, protocol: Protocol) -> Dataset:
