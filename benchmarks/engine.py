@@ -48,10 +48,10 @@ def main(seed):
     ]:
         print("{:17}{:11.1f}{:11.2f}{:9.0f}x{:11.0f}x{:14.4f}{:12.5f}".format(name, *row))
 
-    print("\nAt 256 particles, ten times the trials costs:")
+    print("\nAt 192 particles, ten times the trials costs:")
     for scale in (1, 25):
         protocols = [random_recovery(np.random.default_rng(seed), 3, scale * n) for n in (1, 10)]
-        tasks = [lambda p=p: lcdash.simulate(p, particles=256) for p in protocols]
+        tasks = [lambda p=p: lcdash.simulate(p, particles=192) for p in protocols]
         short, long = side_by_side(*tasks)
         memory = peak_memory(tasks[1]) / peak_memory(tasks[0])
         print(f"  from {35 * scale} trials: {long / short:.1f}x the time, {memory:.1f}x the memory")

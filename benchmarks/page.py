@@ -21,8 +21,16 @@ from tests.browser.chromium import chromium, dashboard
 from tests.browser.driver import Driver
 
 from .common import random_trials
+from .human_designs import shuffled
 
 CLICKS = 30
+SITTING = shuffled(
+    ("4A- 4B-", "1h"),
+    ("12A+ 4A- 16B-", "2min"),
+    ("16A- 16B-", "10min"),
+    ("3+", "1min"),
+    ("8A- 8B-", "5min"),
+)
 PLOTS = "[...document.querySelectorAll('.js-plotly-plot')].slice(0, 2)"
 # Gives the milliseconds that the click's own handlers took, and those until both plots are painted.
 START_TIMER = f"""(type) => {{
@@ -104,7 +112,11 @@ def long_protocol(rng):
 
 def main():
     rng = np.random.default_rng(0)
-    cases = {"paper": lcdash.load_protocol("spontaneous-recovery"), "6 x 300": long_protocol(rng)}
+    cases = {
+        "paper": lcdash.load_protocol("spontaneous-recovery"),
+        "two cues": SITTING,
+        "6 x 300": long_protocol(rng),
+    }
     print("          timeline ms  lcdash ms  bare Dash ms  ratio")
     with chromium() as browser, dashboard() as address:
         for name, protocol in cases.items():
