@@ -45,7 +45,10 @@ def test_a_warning_goes_with_every_number_made_from_it(words, tool, options, mon
     found = getattr(lcdash, tool)(DOUBTFUL[words], **options)
     table = found.to_frame()
     assert table.warning.str.contains(words).all()
-    assert words in outcome(found)["summary"] and "full accuracy" not in found.summary
+    shown = outcome(found)
+    assert words in shown["warnings"][0] and "full accuracy" not in found.summary
+    assert tool != "sweep" or "In doubt" in str(shown["figures"])
+    assert tool != "search" or all("in doubt" in row["cells"][2] for row in shown["table"]["rows"])
     assert not table.get("full_accuracy", table.warning == "").any()
 
 

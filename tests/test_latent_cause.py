@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lcdash
+from benchmarks.human_designs import human_design
 from lcdash.analysis.bulk import Family, evaluate
 from lcdash.models.latent_cause import inference, planner, running, runs
 from lcdash.models.latent_cause.resampling import draw_survivors, survival_threshold
@@ -264,3 +265,9 @@ def test_human_designs_in_one_sitting(number, seed):
     found = run(*case["sessions"], seed=seed)
     assert_allclose(found.p_shock, case["p_shock"], atol=0.01 + 2 * case["standard_error"])
     assert not found.warnings
+
+
+def test_a_rare_history_with_a_large_effect_is_not_missed():
+    """Twelve small runs can agree on 0.002 for this trial; long runs put it at 0.024."""
+    found = lcdash.simulate(human_design(np.random.default_rng([2028, 41]))).runs[0]
+    assert found.p_shock[87] == pytest.approx(0.024, abs=0.01) and not found.warnings

@@ -67,6 +67,7 @@ const resultTable = ({ columns, rows, verb = "Open" }) =>
 // Shows the outcome of the tool whose panel is open.
 export function mountOutcome(root) {
   const [summary, error, aged] = [h("p", { role: "status" }), h("p", { class: "form-error" }), h("p", { class: "help" })];
+  const warning = h("p", { class: "tool-warning" });
   const plot = h("div", { id: "tool-plot", class: "figure" });
   const table = h("div", { class: "tool-table", tabindex: 0 }, h("table"));
   const tool = () => state.view.panel;
@@ -86,7 +87,7 @@ export function mountOutcome(root) {
     ["svg", "png"].map((format) => button(format.toUpperCase(), () => downloadPlot(plot, name(), format), { class: "quiet" })),
   );
   const body = h("div", { class: "tool-body" }, table, h("div", { class: "tool-figure" }, plot));
-  root.append(summary, error, body, actions);
+  root.append(summary, warning, error, body, actions);
   table.addEventListener("click", ({ target }) => target.dataset.pick && openPick(tool(), JSON.parse(target.dataset.pick)));
 
   function draw() {
@@ -96,6 +97,8 @@ export function mountOutcome(root) {
     const running = state.job?.state === "running" && state.job.tool === tool();
     root.dataset.state = running ? "running" : outcome.figures ? "done" : "empty";
     summary.textContent = outcome.summary ?? (running ? "Starting… A tool's first use also compiles it." : "Choose the options in the side panel, and run it.");
+    warning.textContent = outcome.warnings?.join("\n") ?? "";
+    warning.hidden = !warning.textContent;
     error.textContent = outcome.error ?? "";
     body.hidden = actions.hidden = !outcome.figures;
     table.hidden = !outcome.table;

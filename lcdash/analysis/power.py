@@ -73,7 +73,7 @@ class Power:
         return (
             f"{needed}. {self.claim.rstrip('.')}: the effect is "
             f"{self.effect:+.3f}{average}, with an SD of "
-            f"{self.sd:.3f}. {self.method} {self.warning}"
+            f"{self.sd:.3f}. {self.method}\n{self.warning}"
         ).strip()
 
     def protocol(self) -> Protocol:

@@ -134,7 +134,7 @@ def robustness(protocol: Protocol, options: RobustnessOptions, pool: Executor) -
     title = f"Freezing in {options.measure}" if options.measure else "Return of fear"
     note = survey.screening.note()
     if nominal.warnings[0]:
-        note += f" Warning, for the current settings: {nominal.warnings[0]}"
+        note += f"\nWarning, for the current settings: {nominal.warnings[0]}"
     for _ in survey.run():
         values = survey.table[:, : len(measures)]
         found = Robustness(

@@ -119,9 +119,9 @@ def calibrate(
 
 
 def caution(warnings: Collection[str], what: str, among: int = 0) -> str:
-    """A sentence, after a space, on the warnings of some of these cases; or nothing."""
+    """A further line for a summary, on the warnings of some of these cases; or nothing."""
     counts = Counter(filter(None, warnings))
     if not counts:
         return ""
     how_many = f"{counts.total():,} of the {among or len(warnings):,} {what}"
-    return f" Warning, for {how_many}: {counts.most_common(1)[0][0]}"
+    return f"\nWarning, for {how_many}: {counts.most_common(1)[0][0]}"

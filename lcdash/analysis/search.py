@@ -12,7 +12,7 @@ import numpy as np
 from ..protocol import Protocol, format_trials
 from ..simulation import configure
 from ..work import SECOND, Progress, Work, in_order
-from .bulk import CHECKED, FULL, Family, chunks
+from .bulk import CHECKED, Family, chunks
 from .screening import TOLERANCE, Screening, calibrate, caution
 from .search_goal import GOALS, SearchOptions, score
 from .search_space import Candidate, Space
@@ -33,6 +33,7 @@ class Ranking:
     space: Space
     options: SearchOptions
     current: float  # the score of the design as it is
+    current_warning: str
     scores: dict[Candidate, float]
     checked: frozenset[Candidate] | None  # those scored with the model's own checks; None for all
     warnings: dict[Candidate, str]  # of those that have one
@@ -117,7 +118,7 @@ class _Search:
 
     def run(self) -> Work[Ranking]:
         space = self.space
-        own = (space.protocol, space.index, Family(space.group), self.options, FULL)
+        own = (space.protocol, space.index, Family(space.group), self.options, CHECKED)
         current = next(in_order(self.pool, score, [own]))
         self.current, self.current_warning = float(current.values[0]), current.warnings[0]
         sample = [self._batch([space.random(self.rng)]) for _ in range(min(_SAMPLE, space.size))]
@@ -206,9 +207,10 @@ class _Search:
         if self.options.goal == "return":
             summary += " A schedule can win here by ending extinction with more fear."
         if self.current_warning:
-            summary += f" Warning, for the current design: {self.current_warning}"
+            summary += f"\nWarning, for the current design: {self.current_warning}"
         summary += caution(self.warnings.values(), "schedules", len(self.scores))
         checked = None if self.screening.particles == CHECKED else frozenset(self.checked)
         # Copies, since the page reads a partial ranking while the search goes on.
         scores, warnings = self.scores.copy(), self.warnings.copy()
-        return Ranking(self.space, self.options, self.current, scores, checked, warnings, summary)
+        current = self.current, self.current_warning
+        return Ranking(self.space, self.options, *current, scores, checked, warnings, summary)

@@ -141,7 +141,10 @@ class Space:
 
         trials = self.session.trials
         if self.session.shuffle and options.shocks:
-            raise InputError(f"{quoted(name)} is shuffled, so its shocks have no places to choose.")
+            raise InputError(
+                f"{quoted(name)} is shuffled, so its shocks have no places to choose. Give no "
+                "number of shocks, or turn its shuffle off."
+            )
         if options.within is not None and options.within > len(trials):
             raise InputError(f"within: {quoted(name)} has only {len(trials)} trials.")
         last = min(

@@ -80,6 +80,22 @@ def _edges(axis: Axis) -> list[float]:
     return list((np.exp(edges) if axis.logarithmic else edges).tolist())
 
 
+def _doubtful_points(sweep: Sweep) -> list[dict[str, Any]]:
+    rows, columns = np.nonzero(sweep.warnings)
+    heights = np.take(sweep.axes[1].values, rows) if sweep.axes[1:] else sweep.values[0, columns]
+    marks = {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "In doubt",
+        "showlegend": True,
+        "x": np.take(sweep.axes[0].values, columns).tolist(),
+        "y": heights.tolist(),
+        "marker": {"symbol": "circle-open", "size": 6 if sweep.axes[1:] else 13, "color": INK},
+        "hoverinfo": "skip",
+    }
+    return [marks] if len(rows) else []
+
+
 def sweep_figure(sweep: Sweep) -> Figure:
     across, xs = sweep.axes[0], _edges(sweep.axes[0])
     if len(sweep.axes) == 1:
@@ -108,7 +124,7 @@ def sweep_figure(sweep: Sweep) -> Figure:
             "colorbar": {"title": {"text": "Contrast"}, "thickness": 14},
             "hovertemplate": "%{x:.3g}, %{y:.3g}: %{z:.3f}<extra></extra>",
         }
-    data = [main]
+    data = [main, *_doubtful_points(sweep)]
     for index, group in enumerate(sweep.base.groups):
         causes = sweep.causes[..., index]
         upright = np.argwhere(np.nan_to_num(np.diff(causes, axis=1)))

@@ -113,7 +113,7 @@ class Fit:
         warnings = [part.solution.warning for part in self.parts]
         if self.per_subject:
             return caution(warnings, "subjects")
-        return warnings[0] and f" Warning: {warnings[0]}"
+        return warnings[0] and f"\nWarning: {warnings[0]}"
 
     def protocol(self, subject: int | None = None) -> Protocol:
         """The protocol with the fitted settings: everyone's, or those of a subject, from 0."""
@@ -174,7 +174,7 @@ class Fit:
             "settings": self.settings.model_dump(),
             **self.goodness(),
             "undetermined": self.undetermined,
-            "notes": [*self.data.notes, self.remarks + self._caution()],
+            "notes": [*self.data.notes, *(self.remarks + self._caution()).splitlines()],
         }
         if not self.per_subject:
             return whole | details(self.parts[0])

@@ -126,13 +126,15 @@ def parse_cues(text: str, token: str = "") -> tuple[str, ...]:
     """Read the cues of one trial, such as `AB` or `(tone)(light)`."""
     where = quoted(token or text)
     if _CUE.sub("", text).strip():
-        raise InputError(f"{where} is not a set of cues. Write them as in A, AB or (tone)(light).")
+        raise InputError(f"{where} is not a set of cues. Write them as in A, AB, (CS+) or (X)(Y).")
     found = _CUE.findall(text)
     letters = "".join(letter for _, letter in found)
     if text in _RESERVED or (len(letters) > 1 and not letters.isupper()):
         raise InputError(
             f"{where} is ambiguous. Write {quoted(f'({letters})')} for one cue, "
             f"or {quoted(format_cues(tuple(letters.upper())))} for {len(letters)} cues together."
+            + " For a CS+ and a CS-, write (CS+)+ and (CS-)-."
+            * (text == "CS")
         )
     cues = tuple(letter.upper() or name.strip() for name, letter in found)
     check_cues(cues, where)

@@ -17,31 +17,31 @@ def outcome(found: Any) -> dict[str, Any]:
         Comparison: _comparison_table,
     }
     table = tables[type(found)](found) if type(found) in tables else None
+    summary, *warnings = found.summary.splitlines()
     return {
-        "summary": found.summary,
+        "summary": summary,
+        "warnings": warnings,
         "model": found.base.model,
         "figures": figures_of(found),
         "table": table,
     }
 
 
+def _score(value: float, warning: str) -> str:
+    return f"{value:.4f}" + ", in doubt" * bool(warning)
+
+
 def _ranking_table(ranking: Ranking) -> dict[str, Any]:
     frame = ranking.to_frame(_SHOWN_ROWS).drop(columns="full_accuracy")
-    if not frame.warning.any():
-        del frame["warning"]
-    frame["score"], frame["change"] = (
-        frame.score.map("{:.4f}".format),
-        frame.change.map("{:+.3f}".format),
-    )
+    frame["score"] = list(map(_score, frame.score, frame.pop("warning")))
+    frame["change"] = frame.change.map("{:+.3f}".format)
     rows = [
         {"cells": [str(rank), *cells], "pick": [rank]}
         for rank, cells in enumerate(frame.to_numpy().tolist(), 1)
     ]
     own = ranking.space.session.model_dump()["trials"]
-    current = {
-        "cells": ["Now", own, f"{ranking.current:.4f}", *[""] * (len(frame.columns) - 2)],
-        "pick": [0],
-    }
+    score = _score(ranking.current, ranking.current_warning)
+    current = {"cells": ["Now", own, score, *[""] * (len(frame.columns) - 2)], "pick": [0]}
     return {
         "columns": ["Rank", *(name[0].upper() + name[1:] for name in frame.columns)],
         "rows": [current, *rows],

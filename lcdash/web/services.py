@@ -40,7 +40,9 @@ class Services:
     def finished_result(self, protocol: Protocol) -> Result:
         result = Glance(self.engine).simulate(protocol)
         if not result.finished:
-            raise InputError("The results are still being computed. Try again once they are done.")
+            raise InputError(
+                "The results are unfinished. Wait for them, or press Finish if you cancelled."
+            )
         return result
 
     def keep_sharpening(self, visitor: str, glance: Glance) -> dict[str, Any] | None:

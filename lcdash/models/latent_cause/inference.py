@@ -103,19 +103,20 @@ class Inference:
             found.descriptions,
             found.leaders,
             self._features,
-            _warnings(found) if is_final else (),
+            _warnings(found, bool(self._fixed)) if is_final else (),
             self.work,
         )
         self._shown_at = self.work
 
 
-def _warnings(found: Stretch) -> tuple[str, ...]:
-    warnings = []
+def _warnings(found: Stretch, is_fixed: bool) -> tuple[str, ...]:
+    doubts = []
     if (error := found.steps["error"].max()) > TOLERANCE:
-        warnings.append(f"P(shock) has not converged, and may be off by {error:.2g} or more.")
+        doubts.append(f"P(shock) has not converged, and may be off by {error:.2g} or more.")
     if found.steps["doubtful"].any():
-        warnings.append(
+        doubts.append(
             "The most probable history is not certain, and a better one could change "
-            "the causes and every prediction after the next break."
+            "the causes and any prediction after a break."
         )
-    return tuple(warnings)
+    remedy = "Use more particles, or auto." if is_fixed else "A higher effort allows more work."
+    return (" ".join([*doubts, remedy]),) if doubts else ()

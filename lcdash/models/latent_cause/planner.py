@@ -20,7 +20,9 @@ _AIM = 2  # trials past the worst, at which an epoch in doubt is cut
 # Log odds of the best, within which a history must be followed, and may be if there is room.
 _REQUIRED, _WELCOME, _ROOM_FOR_WELCOME = 4, 9, 44
 _FIRST_REACH = 1.6  # at a first look, a guide also serves for this much of its own beginning
-_FEW_GUIDES = 16  # with more, a first look settles nothing by itself
+# A first look settles an epoch only if it needed few guides, and its error is far below the
+# tolerance: the spread of small runs understates a rare history's effect.
+_FEW_GUIDES, _FIRST_ERROR, _GROWTH_TO_CONFIRM = 16, 0.25, 3
 _FEW_TRIALS = 5  # of more that are near the tolerance, one would pass it by chance
 
 
@@ -74,16 +76,18 @@ class Planner:
         """Set each epoch's next round. One in doubt is cut after its worst trial, to aim there."""
         self._errors, self._is_best_certain = errors, is_best_certain
         before, self._epochs = self._epochs, []
+        is_tangled = len(done.guides) > _FEW_GUIDES
         for whole in before:
-            was_attended = whole in done.epochs
-            must_confirm = _is_unseen(whole) and len(done.guides) > _FEW_GUIDES
+            was_attended, was_unseen = whole in done.epochs, _is_unseen(whole)
             aim = whole.trials.start + int(errors[whole.trials].argmax()) + _AIM
             is_cut = was_attended and self._excess(whole) > 1
             for epoch in whole.split(min(aim, whole.trials.stop)) if is_cut else [whole]:
                 self._epochs.append(epoch)
                 excess = self._excess(epoch)
                 if was_attended:
-                    growth = min(max(1.3 * excess**2 - 1, _LEAST_GROWTH), MOST_GROWTH)
+                    must_confirm = was_unseen and (is_tangled or excess > _FIRST_ERROR)
+                    least = _GROWTH_TO_CONFIRM if was_unseen and not is_tangled else _LEAST_GROWTH
+                    growth = min(max(1.3 * excess**2 - 1, least), MOST_GROWTH)
                     epoch.particles = done.particles * growth if excess > 1 or must_confirm else 0
                 elif excess > 1:
                     epoch.particles = epoch.particles or done.particles
