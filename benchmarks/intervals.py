@@ -26,11 +26,11 @@ DESIGNS = {
 }
 
 
-def main(cohorts=20):
+def main(cohorts=12):
     for name, protocol in DESIGNS.items():
-        for free in (["alpha"], ["alpha", "eta", "eta_shock"]):
+        for free, count in [(["alpha"], cohorts), (["alpha", "eta", "eta_shock"], cohorts // 2)]:
             held, began = [], time.perf_counter()
-            for seed in range(cohorts):
+            for seed in range(count):
                 factors = np.exp(np.random.default_rng(seed).normal(0, 0.3, 3))
                 values = dict(
                     zip(("alpha", "eta", "eta_shock"), factors * [0.2, 0.2, 0.4], strict=True)
@@ -45,7 +45,7 @@ def main(cohorts=20):
                 )
                 found = lcdash.fit(design, data, free=free).parts[0].profiles
                 held += [found[key].low <= truth[key] <= found[key].high for key in free]
-            seconds = (time.perf_counter() - began) / cohorts
+            seconds = (time.perf_counter() - began) / count
             print(
                 f"{name:12} {len(free)} free: {sum(held)} of {len(held)}, {seconds:.1f} s a fit",
                 flush=True,

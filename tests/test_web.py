@@ -81,3 +81,16 @@ def test_the_cache_is_bounded_in_bytes():
         cache.get("a")
     assert not cache.set("huge", np.zeros(10_000))
     assert [cache.get(key) is not None for key in "abc"] == [True, False, True]
+
+
+def test_groups_that_must_wait_their_turn_get_a_first_curve_meanwhile(engine, monkeypatch):
+    monkeypatch.setattr(engine_module, "_GROUPS_TAKING_TURNS", 1)
+    monkeypatch.setattr(engine_module, "_INLINE_S", 0)
+    groups = [{"sessions": [{"trials": f"{count}[A+ B-] 3+ A-"}]} for count in (20, 21, 22)]
+    protocol, first = lcdash.Protocol(groups=groups), engine_module.Glance(engine)
+    assert all(run.is_blank for run in first.simulate(protocol).runs)
+    for _ in engine.sharpen(first.unfinished):
+        now = engine_module.Glance(engine)
+        if not now.simulate(protocol).runs[0].is_blank:
+            break
+    assert not any(run.is_blank for run in now.results[0].runs) and len(now.unfinished) == 3

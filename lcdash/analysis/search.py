@@ -174,10 +174,8 @@ class _Search:
 
     def _score(self, candidates: Iterable[Candidate], particles: int) -> Iterator[None]:
         alike = groupby(candidates, lambda one: (one.layout, len(one.places)))
-        size, is_rescoring = (
-            self.screening.batch_size(particles),
-            particles != self.screening.particles,
-        )
+        size = self.screening.batch_size(particles)
+        is_rescoring = particles != self.screening.particles
         sent, awaited = tee(chunk for _, run in alike for chunk in chunks(run, size))
         batches = ((*self._batch(chunk), particles) for chunk in sent)
         for chunk, rows in zip(awaited, in_order(self.pool, score, batches), strict=True):

@@ -125,11 +125,11 @@ class Optimiser:
                     break
             self._ends.append(population)
 
-    def elites(self, bins: int = BINS) -> Floats:
+    def elites(self) -> Floats:
         """The best point in each stretch of each parameter's range, best first."""
         points, errors = self.archive()
         ranked = points[errors.sum(axis=1).argsort(kind="stable")]
-        stretches = np.minimum(ranked * bins, bins - 1).astype(int).T
+        stretches = np.minimum(ranked * BINS, BINS - 1).astype(int).T
         firsts = np.concatenate([np.unique(one, return_index=True)[1] for one in stretches])
         return np.asarray(ranked[np.unique(firsts)])
 
@@ -180,7 +180,7 @@ class Optimiser:
         inside, edges = self._region()
         others = inside[self.rng.integers(len(inside), size=_CHECKED_POINTS)]
         near = np.vstack([winner, self._best[1], self.rng.permutation(edges)[:6], others])
-        kept = np.vstack([near, edges, self.elites(2 * BINS if self.size < 4 else BINS)])
+        kept = np.vstack([near, edges, self.elites()])
         before = self.screening.particles
         self.screening = for_intervals(
             self.objective,

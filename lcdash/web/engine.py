@@ -23,7 +23,7 @@ from .cache import BoundedCache
 
 MOST_TRIALS_SHOWN = 150_000  # in all of a view's simulations, which are held at once
 # A request computes only what is quick. The rest is left to a job.
-_INLINE_S = 0.25
+_INLINE_S, _WAIT_FOR_EQUAL_S = 0.25, 1.0
 _INLINE_CUES_AND_TRIALS = 6000
 _GROUPS_TAKING_TURNS, _TRIALS_TAKING_TURNS = 12, 4000  # each holds its sampler's state meanwhile
 
@@ -74,10 +74,14 @@ class Engine:
         """What the cache has for a group, after computing its first stage if asked to."""
         with self._locks_guard:
             lock = self._locks.setdefault(key, threading.Lock())
-        with lock:  # equal requests wait for the first
-            if compute and self._cache.get(key) is None and task.is_quick():
-                self._advance(key, task.stages())
-            known: Progress[GroupRun] | str | None = self._cache.get(key)
+        # Equal requests wait for the first; but not for long, as that may be waiting for its turn.
+        if compute and lock.acquire(timeout=_WAIT_FOR_EQUAL_S):
+            try:
+                if self._cache.get(key) is None and task.is_quick():
+                    self._advance(key, task.stages())
+            finally:
+                lock.release()
+        known: Progress[GroupRun] | str | None = self._cache.get(key)
         if isinstance(known, str):
             raise InputError(f"Group {quoted(task.group.name)}: {known}")
         return known
