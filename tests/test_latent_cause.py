@@ -271,3 +271,10 @@ def test_a_rare_history_with_a_large_effect_is_not_missed():
     """Twelve small runs can agree on 0.002 for this trial; long runs put it at 0.024."""
     found = lcdash.simulate(human_design(np.random.default_rng([2028, 41]))).runs[0]
     assert found.p_shock[87] == pytest.approx(0.024, abs=0.01) and not found.warnings
+
+
+@pytest.mark.parametrize("seed", [0, 5])
+def test_very_many_unlikely_histories_are_not_missed(seed):
+    """Late in this reversal, a fifth of the belief shares one cue loosely between two causes."""
+    found = lcdash.simulate(human_design(np.random.default_rng([2029, 19])), seed=seed).runs[0]
+    assert found.p_shock[213] == pytest.approx(0.585, abs=0.01)

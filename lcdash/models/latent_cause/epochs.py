@@ -10,7 +10,7 @@ import numpy as np
 from ..base import Floats
 from .guides import Wish
 from .history import SO_FAR, UNASSIGNED, replay
-from .inputs import Ints, Span
+from .inputs import Flags, Ints, Span
 from .modes import best_partitions
 
 _TEMPERATURE = 4  # flattens the shares, since a partition's odds understate its relatives'
@@ -19,6 +19,8 @@ _LATE_CAUSE_BONUS, _MOST_BONUS = 2.0, 4.0
 _PARTITIONS, _MOST_MODES = 32, 40
 _MOST_STRAYS, _SHARE_OF_A_STRAY, _STRAY_REACH = 6, 0.5, 4
 _FIRST_EPOCH, _SHORTEST_EPOCH, _LONGEST_EPOCH, _MOST_EPOCHS = 16, 3, 14, 48
+_FEWEST_TO_SHARE, _FEWEST_OF_EACH, _SHARE_OF_TWINS = 24, 3, 0.7
+_TWIN_CHANCES, _TWIN = (0.8, 0.35), np.int32(10**6)  # with and without a shock; and its label
 _MOST_KINDS, _SEARCH_WORK = 64, 40_000_000  # in an epoch
 
 
@@ -26,6 +28,7 @@ _MOST_KINDS, _SEARCH_WORK = 64, 40_000_000  # in an epoch
 class Epoch:
     trials: slice  # counted from the span's start
     kinds: Ints  # of all the span's trials
+    shocked: Flags  # the same
     partitions: Ints = field(default_factory=lambda: np.empty((0, 0), np.int32))  # [_, kinds]
     log_odds: Floats = field(default_factory=lambda: np.empty((0, 0)))  # [_, trials]
     particles: float = 0  # for a batch, in its next round; 0 once it is settled
@@ -50,9 +53,24 @@ class Epoch:
             for i in np.argsort(-best)[:_MOST_MODES]
             if best[i] > -within
         ]
+        if wanted:
+            wanted += [Wish(twin, need * _SHARE_OF_TWINS) for twin in self._twins(wanted[0].labels)]
         near = [one for one in strays if start - _STRAY_REACH < len(one.labels) <= stop + 1]
         heaviest = sorted(near, key=lambda one: -one.share)[:_MOST_STRAYS]
         return wanted + [Wish(labels[:stop], need * _SHARE_OF_A_STRAY) for labels, _ in heaviest]
+
+    def _twins(self, labels: Ints) -> Iterator[Ints]:
+        """The history with a partly shocked cause shared loosely between two, for each such cause.
+
+        No one of these is likely, so no search finds them; but they are so many that together they
+        can outweigh the best.
+        """
+        shocked = self.shocked[: len(labels)]
+        goes = np.random.default_rng(0).random(len(labels)) < np.where(shocked, *_TWIN_CHANCES)
+        for cause in np.flatnonzero(np.bincount(labels + 1)[1:] >= _FEWEST_TO_SHARE):
+            own = labels == cause
+            if min((own & shocked).sum(), (own & ~shocked).sum()) >= _FEWEST_OF_EACH:
+                yield np.where(own & goes, _TWIN, labels)
 
 
 def trial_kinds(span: Span, contexts: Sequence[str | None]) -> Ints:
@@ -71,7 +89,7 @@ def trial_kinds(span: Span, contexts: Sequence[str | None]) -> Ints:
     return kinds
 
 
-def epochs_of(kinds: Ints) -> list[Epoch]:
+def epochs_of(kinds: Ints, shocked: Flags) -> list[Epoch]:
     """They begin afresh with each new kind of trial, and lengthen as it grows familiar."""
     is_new = np.diff(np.maximum.accumulate(kinds), prepend=-1) > 0
     stops, age, due = [], 0, 1
@@ -81,7 +99,7 @@ def epochs_of(kinds: Ints) -> list[Epoch]:
             stops.append(i + 1)
             due = age + min(max(2 * age, _SHORTEST_EPOCH), max(_LONGEST_EPOCH, age // 4))
     edges = [0, *stops[:: len(stops) // _MOST_EPOCHS + 1], len(kinds)]
-    return [Epoch(slice(start, stop), kinds) for start, stop in pairwise(edges)]
+    return [Epoch(slice(start, stop), kinds, shocked) for start, stop in pairwise(edges)]
 
 
 def find_modes(span: Span, known: Floats, kinds: Ints, epochs: list[Epoch]) -> Iterator[int]:

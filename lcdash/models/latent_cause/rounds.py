@@ -64,7 +64,8 @@ class Rounds:
     def _refine(
         self, fixed: int | None, limit: float, show: Callable[[Stretch], None]
     ) -> Turns[None]:
-        epochs = epochs_of(self._kinds)
+        shocks = self._span.trials.shock[self._span.start : self._span.stop]
+        epochs = epochs_of(self._kinds, shocks > 0)
         if self._can_guide:
             for work in find_modes(self._span, self._known, self._kinds, epochs):
                 yield work
