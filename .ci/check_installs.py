@@ -72,7 +72,12 @@ def check_serves(process, commands):
             f"http://127.0.0.1:{port}/{path}", data, {"X-Visitor": "x" * 16}
         )
         with urllib.request.urlopen(request, timeout=30) as reply:
-            return reply.read() if body is None else json.load(reply)["value"]
+            if body is None:
+                return reply.read()
+            answer = json.load(reply)
+        return (
+            fetch(f"api/ticket/{answer['ticket']}", {}) if "ticket" in answer else answer["value"]
+        )
 
     def simulated():
         doc = fetch("api/preset/reinstatement", {})["doc"]

@@ -24,7 +24,7 @@ from .engine import Engine, Glance, notation_of
 from .overlay import overlay
 from .services import Services
 
-_WAIT_FOR_COMPILER_S = 1.0
+_WAIT_FOR_COMPILER_S = 0.5
 
 
 class Request(BaseModel):
