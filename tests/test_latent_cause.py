@@ -278,3 +278,15 @@ def test_very_many_unlikely_histories_are_not_missed(seed):
     """Late in this reversal, a fifth of the belief shares one cue loosely between two causes."""
     found = lcdash.simulate(human_design(np.random.default_rng([2029, 19])), seed=seed).runs[0]
     assert found.p_shock[213] == pytest.approx(0.585, abs=0.01)
+
+
+def test_a_noisy_round_that_finds_more_is_not_ignored():
+    """A first round puts the return to the old context at 0.03; long runs put it at 0.21."""
+    found = lcdash.simulate(human_design(np.random.default_rng([2030, 119])), effort=0.1).runs[0]
+    assert abs(found.p_shock[107] - 0.21) <= max(0.01, 2 * found.error[107])
+
+
+def test_the_trials_just_after_a_collapse_are_exact_however_large_the_run_before():
+    protocol = human_design(np.random.default_rng([2030, 62]))
+    curves = [lcdash.simulate(protocol, seed=seed).runs[0].p_shock[30:33] for seed in (0, 1)]
+    assert_allclose(*curves, atol=1e-9)

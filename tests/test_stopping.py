@@ -113,6 +113,7 @@ def test_heavy_requests_take_turns_and_light_ones_go_past(monkeypatch):
 
 def test_a_request_that_grows_heavy_meets_the_time_limit(monkeypatch):
     monkeypatch.setattr(chores, "LIGHT_S", 0.001)
+    monkeypatch.setattr(chores, "QUICK_S", 0)
     queue, ended = Chores(budget_s=0.05), threading.Event()
     ticket = queue.start("a", lambda: spin(threading.Event(), ended), is_heavy=False)
     assert ended.wait(10)

@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..work import Stopped, checkpoint, stopping_when
 from . import memory
 from .jobs import PATIENCE_S, TOO_BUSY, over_limit
+from .right_of_way import QUICK_S, give_way, hurrying
 
 LIGHT_S = 0.7  # of a core; work that needs more is heavy
 _WAIT_S = 1.0
@@ -75,18 +76,20 @@ class Chores:
 
     def _run(self, chore: _Chore, work: Callable[[], Any], is_heavy: bool) -> Any:
         thread = threading.get_ident()
-        light_until = time.thread_time() + LIGHT_S if not is_heavy else 0.0
+        began = time.thread_time() - (LIGHT_S if is_heavy else 0)
 
         def must_stop() -> bool:
             is_own_thread = threading.get_ident() == thread
-            if is_own_thread and not chore.is_heavy and time.thread_time() > light_until:
-                self._take_turn(chore)
+            if not is_own_thread or (used := time.thread_time() - began) > QUICK_S:
+                give_way()
+                if is_own_thread and not chore.is_heavy and used >= LIGHT_S:
+                    self._take_turn(chore)
             if chore.turn_began and time.monotonic() - chore.turn_began > self._budget_s:
                 raise InputError(over_limit(self._budget_s))
             return chore.is_unwanted or time.monotonic() - chore.last_seen > PATIENCE_S
 
         try:
-            with stopping_when(must_stop):
+            with hurrying(), stopping_when(must_stop):
                 checkpoint()
                 return work()
         except Stopped:

@@ -14,6 +14,7 @@ from typing import Any, Literal
 from ..errors import InputError
 from ..work import Stopped, Work, stopping_when
 from . import memory
+from .right_of_way import give_way
 
 # Browsers slow a hidden tab's timers to one a minute. A closed tab says goodbye sooner.
 PATIENCE_S = 90
@@ -111,6 +112,7 @@ class Lane:
             del job  # or it would hold its results until the next one came
 
     def _must_stop(self, job: Job) -> bool:
+        give_way()
         now = time.monotonic()
         spent_s = job.spent_s + (now - job.step_began if job.step_began else 0)
         return (

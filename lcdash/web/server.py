@@ -46,6 +46,7 @@ def serve(hosting: Hosting) -> None:
     sys.setswitchinterval(0.0005)
     memory.share_between_threads()
     server = _listen(hosting)
+    gc.set_threshold(20_000, 20, 100)  # a full collection of a large input stops every thread
     gc.freeze()  # spares each collection a walk through all the libraries' objects
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     port = hosting.port or server.effective_port

@@ -55,7 +55,9 @@ def proceed(
         step.surprise = expansion.joint[NEW] / expansion.prior[NEW] / expansion.joint_total
         if len(log.descriptions):
             describe(belief, expansion, span, t, log.descriptions[i])
-        work = _WORK_PER_CANDIDATE * belief.slots.size + _WORK_PER_VALUE * belief.causes.size
+        # Just after a collapse, most rows of causes belong to no history.
+        values = min(len(belief.causes), belief.slots.size) * belief.causes.shape[1]
+        work = _WORK_PER_CANDIDATE * belief.slots.size + _WORK_PER_VALUE * values
         spent += _WORK_PER_TRIAL + work
 
         if taught:
