@@ -22,7 +22,7 @@ from tests.browser.chromium import dashboard
 
 from .visitor import Visitor
 
-STAY_S = 8
+STAY_S = 4
 CUES = [f"(c{number})" for number in range(511)]
 GLASSY = {"trials": "12[A+ A- B+ B- 2C- 2D- 2E- 2F-]", "shuffle": True, "iti": "15s"}
 
