@@ -135,9 +135,13 @@ def test_headline_log_ratios():
 
 
 def test_probes_and_later_sessions_change_nothing_before_them():
-    plain = run("3A+", {"trials": "12[A- A+]", "iti": "2min"}, particles=64)
-    probed = run("3A+", {"trials": "12[A- B? A+ B?]", "iti": "1min"}, "5B+", particles=64)
-    assert_allclose(probed.p_shock[~probed.schedule.probe][:27], plain.p_shock, atol=1e-9)
+    plain = lcdash.simulate(design("3A+", {"trials": "12[A- A+]", "iti": "2min"}))
+    probed = lcdash.simulate(design("3A+", {"trials": "12[A- B? A+ B?]", "iti": "1min"}, "5B+"))
+    same = np.flatnonzero(~probed.runs[0].schedule.probe)[:27]
+    assert_allclose(unchecked(probed, 64, 0)[same], unchecked(plain, 64, 0), atol=1e-9)
+    # Looking ahead makes the filter's noise depend on them, within the error that it reports.
+    gap = abs(probed.runs[0].p_shock[same] - plain.runs[0].p_shock)
+    assert gap.max() <= probed.error + plain.error
 
 
 def test_the_map_search_finds_what_a_small_filter_drops():
