@@ -211,7 +211,10 @@ class Optimiser:
     def solution(self, final: bool = False, particles: int = FULL) -> Solution:
         """The best so far; or the `final` winner, with the model's own checks."""
         point = self._best[1] if self._judged is None else self._judged
-        settings = self.free.settings(point[None])
+        (best,) = self.free.settings(point[None])
+        # Rounded before the run, so that the settings as shown give the numbers as reported.
+        rounded = {name: float(f"{getattr(best, name):.6g}") for name in self.free.bounds}
+        settings = [best.model_copy(update=rounded)]
         curves, rows = self.objective.curves(
             settings, particles if final else self.screening.particles
         )
