@@ -5,6 +5,7 @@ from .figures.results import plot
 from .protocol import Protocol, load_protocol
 from .result import Result
 from .simulation import simulate
+from .study import load_study
 from .tools import contest, fit, power, recover, robustness, search, sweep
 from .version import __version__
 
@@ -16,6 +17,7 @@ __all__ = [
     "contest",
     "fit",
     "load_protocol",
+    "load_study",
     "plot",
     "power",
     "recover",

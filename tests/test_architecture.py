@@ -6,9 +6,9 @@ from .helpers import ROOT
 
 # Each may import only from those after it.
 LAYERS = [
-    "__main__", "cli", "web", "__init__", "tools", "teaching", "bench", "figures", "fitting",
-    "analysis", "convert", "data", "simulation", "result", "models", "protocol", "cluster",
-    "tables", "work", "errors", "paths", "version",
+    "__main__", "cli", "web", "__init__", "study", "tools", "teaching", "bench", "figures",
+    "fitting", "analysis", "convert", "data", "simulation", "result", "models", "protocol",
+    "cluster", "tables", "work", "errors", "paths", "version",
 ]  # fmt: skip
 
 

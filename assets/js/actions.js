@@ -1,7 +1,7 @@
 // What the user can do to the selection. Buttons, keys and the pointer all come through here.
 import { config } from "./config.js";
 import * as edits from "./edits.js";
-import { commit, selectedGroup, selectedRange, selectedSession, state, update } from "./store.js";
+import { attempt, commit, PLACE, selectedGroup, selectedRange, selectedSession, state, update } from "./store.js";
 
 // A session by its names, which still find it if the server's answer comes after another edit.
 export function target(group = state.selection.group, session = state.selection.session) {
@@ -19,33 +19,22 @@ function changeSessions(where, change, options) {
   commit(doc, options);
 }
 
-export const changeSession = (where, change, options) =>
-  changeSessions(where, (sessions, index) => edits.replaceAt(sessions, index, change), options);
+export const changeSession = (where, change, options) => changeSessions(where, (sessions, index) => edits.replaceAt(sessions, index, change), options);
 
 const selecting = (changes) => ({ selection: { ...state.selection, ...changes } });
 const span = (from, count) => ({ anchor: from, focus: from + count - 1 });
 
 export const select = (group, session, anchor, focus = anchor) => update({ selection: { group, session, anchor, focus } });
 
-// Runs a command that has no field of its own to show a failure in.
-export const attempt = (command) => async (...values) => {
-  try {
-    await command(...values);
-  } catch (error) {
-    update({ notice: error.message });
-  }
-};
-
 // Trials
 
-export const changeTrials = (where, [from, to], change, options) =>
-  changeSession(where, (session) => edits.changeTrials(session, from, to, change), options);
+export const changeTrials = (where, [from, to], change, options) => changeSession(where, (session) => edits.changeTrials(session, from, to, change), options);
 
 export const selectedTrials = () => selectedSession()?.trials.slice(...selectedRange()) ?? [];
 
 export function toggleShock() {
   const shocked = selectedTrials().some(([, shock]) => shock > 0);
-  changeTrials(target(), selectedRange(), edits.painted(shocked ? 0 : 1));
+  changeTrials(target(), selectedRange(), edits.painted(!shocked));
 }
 
 export function toggleProbe() {
@@ -65,14 +54,19 @@ export function deleteTrials() {
   if (to) changeSession(target(), (session) => edits.spliceTrials(session, from, to - from), selecting(span(from, 1)));
 }
 
+// A place means the same in another group only if its sessions there are as long as they are here.
 export function moveTrialsTo(session, at) {
   const [from, to] = selectedRange();
-  const destination = selectedGroup().sessions[session].name;
-  const move = (sessions, source) => {
-    const index = sessions.findIndex(({ name }) => name === destination);
-    return index < 0 ? sessions : edits.moveTrials(sessions, source, from, to, index, at);
+  const ends = [selectedSession(), selectedGroup().sessions[session]];
+  let unlike = 0;
+  const move = (sessions) => {
+    const [source, index] = ends.map((end) => sessions.findIndex(({ name, trials }) => name === end.name && trials.length === end.trials.length));
+    if (source >= 0 && index >= 0) return edits.moveTrials(sessions, source, from, to, index, at);
+    unlike += 1;
+    return sessions;
   };
   changeSessions(target(), move, selecting({ session, ...span(at, to - from) }));
+  if (unlike) update({ toast: ["Trials were moved only in the groups whose sessions are as long as these."] });
 }
 
 // One place earlier or later, and from a session's edge into its neighbour.
@@ -87,26 +81,12 @@ export function nudgeTrials(step) {
 
 // Sessions
 
-function refuseTwin(name, items, own, what) {
-  if (name !== own && items.some((item) => item.name === name)) throw new Error(`Another ${what} has this name.`);
-}
-
-export function renameSession(where, name, options) {
-  const rename = (sessions, index) => {
-    refuseTwin(name, sessions, where.session, "session");
-    return sessions.with(index, { ...sessions[index], name });
-  };
-  changeSessions(where, rename, options);
-  where.session = name; // for what is typed next
-}
-
 const insertSession = attempt((group, after, make) => {
   const insert = (sessions, index) => edits.insertNamed(sessions, index + 1 || sessions.length, make(sessions[index]));
   changeSessions(target(group, after), insert, selecting({ group, session: after + 1, ...span(0, 1) }));
 });
 
-export const addSession = (group = state.selection.group, after = state.selection.session) =>
-  insertSession(group, after, () => config.newSession);
+export const addSession = (group = state.selection.group, after = state.selection.session) => insertSession(group, after, () => config.newSession);
 
 export const duplicateSession = () => insertSession(state.selection.group, state.selection.session, (session) => session);
 
@@ -118,13 +98,6 @@ export const deleteSession = () => changeSessions(target(), (sessions, i) => ses
 // Groups
 
 const setGroups = (groups, group) => commit({ ...state.doc, groups }, selecting({ group }));
-
-export function renameGroup(where, name, options) {
-  refuseTwin(name, state.doc.groups, where.group, "group");
-  const groups = state.doc.groups.map((group) => (group.name === where.group ? { ...group, name } : group));
-  commit({ ...state.doc, groups }, options);
-  where.group = name;
-}
 
 export const canAddGroup = () => state.doc.groups.length < config.limits.groups;
 
@@ -142,13 +115,22 @@ export const deleteGroup = (i) => setGroups(state.doc.groups.toSpliced(i, 1), i)
 
 export const declarations = () => config.models[state.doc.model].settings;
 
-export function setSetting(name, value, options) {
+export function setSetting(name, value, options, model = state.doc.model) {
+  if (model !== state.doc.model) throw new Error("Another model has been chosen since.");
   const { [name]: _, ...others } = state.doc.settings;
   const isDefault = value === declarations().find((one) => one.name === name).default;
   commit({ ...state.doc, settings: isDefault ? others : { ...others, [name]: value } }, options);
 }
 
-export const panelSuits = (panel, model) => (config.panels[panel]?.model ?? model) === model;
+export const returnWindows = () => state.doc.return_of_fear ?? state.reply?.windows;
+
+export function changeWindows(parts, changes, options) {
+  const { observed: _, ...windows } = returnWindows(); // what was observed is of the old windows
+  const changed = Object.fromEntries(parts.map((part) => [part, { ...windows[part], ...changes }]));
+  commit({ ...state.doc, return_of_fear: { ...windows, ...changed } }, options);
+}
+
+export const panelSuits = (panel, model) => (config.onlyFor[panel] ?? model) === model;
 
 // Each model's settings are set aside while another is chosen.
 export function chooseModel(model) {
@@ -169,9 +151,9 @@ const sideState = (side) => ({ side, tool: side === "explain" ? "select" : state
 // While explaining, a click picks a trial and leaves its shock alone.
 export const showSide = (side) => update(sideState(side));
 
-// Opening is an edit like any other, so undo brings the earlier work back.
-export function openScene({ doc, selection, ...scene }, { side = state.side, ...changes } = {}) {
-  const blank = { view: config.firstView, pinned: null, card: null, lesson: null };
-  const selected = { selection: selection ?? { group: 0, session: 0, ...span(0, 1) } };
-  commit(doc, { ...blank, ...scene, ...selected, ...sideState(selection ? "explain" : side), ...changes });
-}
+// The state for one of the library's scenes. One that selects a trial also explains it.
+export const sceneState = ({ selection, ...scene }, side) => ({
+  ...scene,
+  selection: selection ?? PLACE.selection,
+  ...sideState(selection ? "explain" : side),
+});

@@ -1,16 +1,24 @@
 // A small modal dialog. Each action is [text, run], and the last is the main one.
-import { attempt } from "./actions.js";
 import { button, h } from "./dom.js";
+import { attempt } from "./store.js";
 
 export function showDialog(title, parts, actions = []) {
-  const choose = (run) => attempt(() => (dialog.close(), run()));
+  const choose = (run) => () => {
+    dialog.close();
+    attempt(run)();
+  };
   const buttons = actions.map(([text, run], i) => button(text, choose(run), { class: i === actions.length - 1 && "primary" }));
   const dialog = h(
     "dialog",
     { class: "small", "aria-label": title, onclose: () => dialog.remove() },
     h("h2", {}, title),
     parts.map((part) => (typeof part === "string" ? h("p", {}, part) : part)),
-    h("footer", {}, button("Close", () => dialog.close()), buttons),
+    h(
+      "footer",
+      {},
+      button("Close", () => dialog.close()),
+      buttons,
+    ),
   );
   document.body.appendChild(dialog).showModal();
   return dialog;
@@ -23,5 +31,8 @@ export function offerText(title, explanation, text, rows) {
   showDialog(title, [explanation, area, note]);
   area.select();
   area.scrollTop = 0;
-  navigator.clipboard?.writeText(text).then(() => (note.textContent = "It is on your clipboard."), () => {});
+  navigator.clipboard?.writeText(text).then(
+    () => (note.textContent = "It is on your clipboard."),
+    () => {},
+  );
 }

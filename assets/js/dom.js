@@ -9,10 +9,10 @@ function fill(element, attributes, children) {
   return element;
 }
 
+/** @returns {any} */
 export const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 
-export const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 // Makes `node` like `wanted`, keeping its elements, so that one under a finger or a click stays.
 export function morph(node, wanted) {
@@ -24,8 +24,15 @@ export function morph(node, wanted) {
   for (const { name, value } of wanted.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   const [present, children] = [[...node.childNodes], [...wanted.childNodes]];
   for (const extra of present.slice(children.length)) extra.remove();
-  children.forEach((child, i) => (present[i] ? morph(present[i], child) : node.append(child)));
+  for (const [i, child] of children.entries()) present[i] ? morph(present[i], child) : node.append(child);
 }
+
+export const newId = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+// Local time, written as 2027-01-31 14:05.
+export const timeNow = (time = Date.now()) => new Date(time).toLocaleString("sv").slice(0, 16);
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
@@ -42,21 +49,19 @@ const ICONS = {
   more: "M3.5 8h.1M8 8h.1M12.5 8h.1",
   close: "M4 4l8 8M12 4l-8 8",
   reset: "M3 3v3.5h3.5M3.3 6.5A5 5 0 1 1 3.5 10",
-  download: "M8 2.5v8M5 7.5l3 3 3-3M3 13.5h10",
   play: "M5 3v10l8-5z",
   pause: "M5.5 3v10M10.5 3v10",
 };
 
-export const icon = (name) =>
-  svg("svg", { viewBox: "0 0 16 16", class: `icon ${name}`, "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+export const icon = (name) => svg("svg", { viewBox: "0 0 16 16", class: `icon ${name}`, "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
-export const iconButton = (name, label, onclick) =>
-  button(icon(name), onclick, { class: "icon-button", title: label, "aria-label": label });
+export const iconButton = (name, label, onclick) => button(icon(name), onclick, { class: "icon-button", title: label, "aria-label": label });
 
 // Opens a list of actions under `trigger`. An item is [label, action, enabled = true].
 export function openMenu(trigger, items) {
   const choose = (action) => () => {
     menu.hidePopover();
+    trigger.focus();
     action();
   };
   const buttons = items.map(([label, action, enabled = true]) => button(label, choose(action), { disabled: !enabled }));
@@ -84,11 +89,11 @@ export function menuButton(content, items, attributes) {
 
 // One choice among a few, as radio buttons. `show(value)` marks the current one.
 export function segmented(label, choices, choose) {
-  const name = `choice-${(segmented.count = (segmented.count ?? 0) + 1)}`;
+  const name = newId();
   const inputs = choices.map(([value]) => h("input", { type: "radio", name, onchange: () => choose(value) }));
   const labels = choices.map(([, text, title], i) => h("label", { title }, inputs[i], h("span", {}, text)));
   const element = h("div", { class: "segmented", role: "radiogroup", "aria-label": label }, labels);
-  element.show = (current) => choices.forEach(([value], i) => (inputs[i].checked = value === current));
+  element.show = (current) => choices.map(([value], i) => (inputs[i].checked = value === current));
   return element;
 }
 
@@ -97,8 +102,7 @@ export function checkbox(text, choose, title) {
   return Object.assign(h("label", { class: "check", title }, input, text), { input });
 }
 
-export const labelled = (text, control, title, wide) =>
-  h("label", { class: wide ? "labelled wide" : "labelled", title }, h("span", {}, text), control);
+export const labelled = (text, control, title, wide) => h("label", { class: wide ? "labelled wide" : "labelled", title }, h("span", {}, text), control);
 
 export function setOptions(select, choices, current) {
   if (select.choices !== JSON.stringify(choices)) select.replaceChildren(...choices.map(([value, text]) => h("option", { value }, text)));
@@ -112,6 +116,15 @@ export function dropdown(label, choices, choose) {
   return setOptions(select, choices);
 }
 
+// Resolves only if some are chosen.
+export function chooseFiles(accept, multiple = false) {
+  const input = h("input", { type: "file", accept, multiple });
+  return new Promise((resolve) => {
+    input.onchange = () => input.files.length && resolve([...input.files]);
+    input.click();
+  });
+}
+
 export function download(blob, name, extension) {
   const link = h("a", { href: URL.createObjectURL(blob), download: `${fileName(name)}.${extension}` });
   link.click();
@@ -119,4 +132,8 @@ export function download(blob, name, extension) {
 }
 
 export const fileName = (name) =>
-  name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80).replace(/^-|-$/g, "") || "protocol";
+  name
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .slice(0, 80)
+    .replace(/^-|-$/g, "") || "protocol";

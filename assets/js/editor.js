@@ -2,16 +2,21 @@
 import * as actions from "./actions.js";
 import { groupColour } from "./config.js";
 import { button, checkbox, h, icon, iconButton, labelled, menuButton, segmented } from "./dom.js";
-import { withCues, withShock } from "./edits.js";
 import { field } from "./field.js";
-import { SESSION_FIELDS, cuesText, sessionText } from "./session-fields.js";
+import { cuesText, SESSION_FIELDS, sessionText } from "./session-fields.js";
 import { selectedGroup, selectedRange, selectedSession, state, update, watch } from "./store.js";
+import { focusTimeline } from "./timeline/geometry.js";
 
-const NOTATION_HELP =
-  "A+ shock, A- none, 3AB+ three of a compound, A+0.5 half intensity, 2+ no cue, A? probe, (tone)+ a name, 5[A+ B-] a block";
+const NOTATION_HELP = "A+ shock, A- none, 3AB+ three of a compound, A+0.5 half intensity, 2+ no cue, A? probe, (tone)+ a name, 5[A+ B-] a block";
 
 export function mountEditor(root) {
   root.append(sessionBar(), trialBar());
+  root.addEventListener("keydown", (event) => event.key === "Escape" && !event.target.closest(".menu") && focusTimeline());
+  // A control that has just been disabled would drop the focus.
+  watch(
+    () => [state.doc],
+    () => document.activeElement.matches("#editor :disabled, #header :disabled") && focusTimeline(),
+  );
 }
 
 function sessionMenu() {
@@ -26,9 +31,7 @@ function sessionMenu() {
 }
 
 function sessionBar() {
-  const fields = Object.fromEntries(
-    Object.entries(SESSION_FIELDS).map(([part, spec]) => [part, field({ ...spec, id: `session-${part}` })]),
-  );
+  const fields = Object.fromEntries(Object.entries(SESSION_FIELDS).map(([part, spec]) => [part, field({ ...spec, id: `session-${part}` })]));
   const shuffle = checkbox(
     "Shuffle",
     (on) => actions.changeSession(actions.target(), (session) => ({ ...session, shuffle: on })),
@@ -47,8 +50,15 @@ function sessionBar() {
     labelled("Context", fields.context, "Leave empty to stay in the previous session's context"),
     shuffle,
   );
+  // Python writes the notation, so a session's is known only once the server has seen its trials.
+  const notations = new WeakMap();
   watch(
-    () => [state.doc, state.selection, state.reply],
+    () => [state.reply],
+    () => state.reply?.doc.groups.map(({ sessions }, group) => sessions.map(({ trials }, index) => notations.set(trials, state.reply.notation[group][index]))),
+  );
+  let last = null;
+  watch(
+    () => [state.doc, state.selection, state.reply, state.offline],
     () => {
       const { group, session: index } = state.selection;
       const session = selectedSession();
@@ -58,28 +68,29 @@ function sessionBar() {
       shuffle.input.checked = session?.shuffle;
       for (const part of ["name", "after", "iti", "context"]) fields[part].show(session ? sessionText(session, part) : "", subject);
       fields.after.input.disabled = index === 0;
-      fields.context.input.placeholder = selectedGroup().sessions.slice(0, index).findLast((one) => one.context)?.context ?? "";
-      // Python writes the notation, so the field waits for it and cannot be typed over meanwhile.
-      const written = state.reply?.doc.groups[group]?.sessions[index]?.trials === session?.trials;
-      fields.trials.input.readOnly = !written && !state.problem && document.activeElement !== fields.trials.input;
-      if (written) fields.trials.show(state.reply?.notation[group]?.[index] ?? "", subject);
+      fields.context.input.placeholder =
+        selectedGroup()
+          .sessions.slice(0, index)
+          .findLast((one) => one.context)?.context ?? "";
+      const notation = session ? notations.get(session.trials) : "";
+      const { input } = fields.trials;
+      input.readOnly = notation === undefined && !state.offline && !state.problem && document.activeElement !== input;
+      input.placeholder = notation === undefined ? "…" : "";
+      // For the moment that an answer takes, the same session's old text is better than a flicker.
+      if (notation !== undefined || subject !== last || state.offline) fields.trials.show(notation ?? "", subject);
+      last = subject;
     },
   );
+  fields.trials.addEventListener("finished", () => document.activeElement === fields.trials.input && focusTimeline());
   return bar;
 }
 
-function trialField(label, kind, change) {
-  const begin = () => {
-    const [where, range] = [actions.target(), selectedRange()];
-    return { apply: (value, options) => actions.changeTrials(where, range, change(value), options) };
-  };
-  return field({ label, kind, begin, id: `trial-${kind}` });
-}
+const trialField = (label, kind) => field({ label, kind, context: () => ({ where: actions.target(), range: selectedRange() }), id: `trial-${kind}` });
 
 function trialBar() {
   const title = h("span", { class: "bar-title" });
-  const cues = trialField("Cues", "cues", withCues);
-  const shock = trialField("Shock", "intensity", withShock);
+  const cues = trialField("Cues", "cues");
+  const shock = trialField("Shock", "intensity");
   const probe = checkbox("Probe", actions.toggleProbe, "A probe is predicted but teaches nothing (P)");
   const tool = segmented(
     "What clicking a trial does",
@@ -107,8 +118,8 @@ function trialBar() {
       const [from, to] = selectedRange();
       const trials = actions.selectedTrials();
       title.textContent = !to ? "No trials" : to - from > 1 ? `Trials ${from + 1}–${to}` : `Trial ${to}`;
-      for (const [control, text] of [[cues, (trial) => cuesText(trial[0])], [shock, (trial) => String(trial[1])]]) {
-        const texts = new Set(trials.map(text));
+      for (const control of [cues, shock]) {
+        const texts = new Set(trials.map((trial) => (control === cues ? cuesText(trial[0]) : String(trial[1]))));
         control.show(texts.size === 1 ? [...texts][0] : "", JSON.stringify(state.selection));
         control.input.placeholder = texts.size > 1 ? "mixed" : "none";
       }

@@ -1,6 +1,17 @@
-// Edits to a protocol, as pure functions. A trial is [cues, shock, probe].
+// Edits to a protocol, as pure functions.
 
 export const replaceAt = (list, index, change) => list.with(index, change(list[index]));
+
+export const setIn = (tree, path, value) => (path.length ? { ...tree, [path[0]]: setIn(tree?.[path[0]], path.slice(1), value) } : value);
+
+export const same = (a, b) =>
+  a === b ||
+  (a &&
+    b &&
+    typeof a === "object" &&
+    typeof b === "object" &&
+    Object.keys(a).length === Object.keys(b).length &&
+    Object.keys(a).every((key) => same(a[key], b[key])));
 
 export function moved(list, index, step) {
   const target = index + step;
@@ -18,10 +29,20 @@ export function freeName(name, items) {
 
 export const insertNamed = (list, index, item) => list.toSpliced(index, 0, { ...item, name: freeName(item.name, list) });
 
-export const withShock = (shock) => ([cues]) => [cues, shock, false];
-export const withCues = (cues) => ([, shock, probe]) => [cues, shock, probe];
-export const withProbe = (probe) => ([cues, shock]) => [cues, probe ? 0 : shock, probe];
-export const painted = (shock) => (trial) => (trial[2] ? trial : withShock(shock)(trial));
+/** @typedef {(trial: Trial) => Trial} Brush */
+
+/** @returns {Brush} */
+export const withShock =
+  (shock) =>
+  ([cues]) => [cues, shock, false];
+/** @returns {Brush} */
+export const withCues =
+  (cues) =>
+  ([, ...rest]) => [cues, ...rest];
+/** @returns {Brush} */
+export const withProbe = (probe) => (trial) => (trial[2] === probe ? trial : probe ? [trial[0], 0, true, trial[1]] : [trial[0], trial[3] ?? 0, false]);
+/** A shock that is switched off comes back as strong as it was. Probes are passed over. @returns {Brush} */
+export const painted = (on) => (trial) => (trial[2] || on === trial[1] > 0 ? trial : on ? [trial[0], trial[3] || 1, false] : [trial[0], 0, false, trial[1]]);
 
 export const changeTrials = (session, from, to, change) => ({
   ...session,
@@ -29,6 +50,7 @@ export const changeTrials = (session, from, to, change) => ({
 });
 
 // Replaces `count` trials with `added`. A list of intervals is kept at one per gap.
+/** @param {Session} session @returns {Session} */
 export function spliceTrials(session, at, count, added = []) {
   const trials = session.trials.toSpliced(at, count, ...added);
   if (!Array.isArray(session.iti)) return { ...session, trials };
@@ -37,6 +59,7 @@ export function spliceTrials(session, at, count, added = []) {
   return { ...session, trials, iti: trials.length > 1 ? following.slice(0, -1) : nearby };
 }
 
+/** @param {Session} session @param {Trial[]} trials */
 export function setTrials(session, trials) {
   const shared = Math.min(trials.length, session.trials.length);
   const resized = spliceTrials(session, shared, session.trials.length - shared, trials.slice(shared));
@@ -52,12 +75,10 @@ export function moveTrials(sessions, source, from, to, target, at) {
     const reordered = trials.toSpliced(from, to - from).toSpliced(at, 0, ...taken);
     return sessions.with(source, { ...sessions[source], trials: reordered });
   }
-  return sessions
-    .with(source, spliceTrials(sessions[source], from, to - from))
-    .with(target, spliceTrials(sessions[target], at, 0, taken));
+  return sessions.with(source, spliceTrials(sessions[source], from, to - from)).with(target, spliceTrials(sessions[target], at, 0, taken));
 }
 
-// Applies `change(sessions, index)` where the named session is: in one group, or in all.
+/** Applies `change(sessions, index)` where the named session is: in one group, or in all. @param {Doc} doc @param {Where} where */
 export function changeSessions(doc, { group, session, allGroups }, change) {
   const groups = doc.groups.map((one) => {
     const index = one.sessions.findIndex(({ name }) => name === session);

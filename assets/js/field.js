@@ -1,86 +1,73 @@
-// A text field whose value Python reads. It applies as the user types, with no need for Enter,
-// and on a mistake it shows why beside itself and leaves the document alone.
-import { post } from "./api.js";
-import { h } from "./dom.js";
+// A text field whose value Python reads. It applies as the user types, with no need for Enter. On a
+// mistake it shows why beside itself and leaves the study as it was, as does Escape.
+import { h, newId } from "./dom.js";
+import { enter, readEntries, withdraw } from "./entries.js";
+import { state } from "./store.js";
 
 const PAUSE_MS = 350;
-let fieldCount = 0;
 
-// `begin()` is called at the first keystroke, and returns { apply(value, options), ...context }
-// for whatever is selected at that moment.
-export function field({ label, kind, begin, ...attributes }) {
-  const id = `field-error-${++fieldCount}`;
-  const input = h("input", {
-    type: "text", "aria-label": label, "aria-describedby": id, spellcheck: "false",
-    autocomplete: "off", autocapitalize: "off", ...attributes,
-  });
-  const message = h("span", { id, class: "field-error", role: "alert" });
+// `kind` is one of the fields of entries.js, and `context()` says what the text is for.
+export function field({ label, kind, context = () => ({}), ...attributes }) {
+  const message = h("span", { id: `error-${newId()}`, class: "field-error", role: "alert" });
+  const plain = { type: "text", spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
+  const input = h("input", { ...plain, "aria-label": label, "aria-describedby": message.id, "data-undoes": true, ...attributes });
   const element = h("span", { class: "field" }, input, message);
-  let edit = null; // from the first keystroke until the field is left
-  let timer = null;
-  let waiting = 0;
-  let shown = { text: "", subject: null };
+  let spell = null; // of typing, whose text the field shows in place of the study's
+  let isTyping = false;
+  let shown = { text: "", subject: null, home: null };
 
   function setError(text) {
     message.textContent = text;
     input.setAttribute("aria-invalid", Boolean(text));
-    const overhang = input.getBoundingClientRect().left + message.offsetWidth - innerWidth + 8;
-    message.style.left = `${-Math.max(overhang, 0)}px`;
+    if (text) message.style.left = `${-Math.max(input.getBoundingClientRect().left + message.offsetWidth - innerWidth + 8, 0)}px`;
   }
 
-  async function submit() {
-    clearTimeout(timer);
-    const [current, text] = [edit, input.value];
-    if (!current || current.text === text) return current?.done;
-    const { apply, done: _, ...context } = current;
-    current.text = text;
-    waiting += 1;
-    current.done = post(`read/${kind}`, { ...context, text })
-      .then((value) => {
-        if (current.text !== text) return;
-        apply(value, { gesture: current });
-        setError("");
-      })
-      .catch((error) => current.text === text && current === edit && setError(error.message))
-      .finally(() => (waiting -= 1));
-    return current.done;
-  }
-
-  function revert() {
-    clearTimeout(timer);
-    if (edit) edit.text = null;
-    edit = null;
+  // What was typed may still be on its way, to where it was meant for.
+  function letGo() {
+    if (spell) readEntries();
+    [spell, isTyping] = [null, false];
     setError("");
-    input.value = shown.text;
+    if (input.value !== shown.text) input.value = shown.text;
   }
 
-  async function finish() {
-    const current = edit;
-    await submit();
-    if (edit !== current || (current && current.text !== input.value) || message.textContent) return;
-    revert();
+  const isWaiting = () => state.entries.some(({ id }) => id === spell);
+
+  function finish() {
+    isTyping = false;
+    if (isWaiting()) return readEntries();
+    if (message.textContent) return;
+    letGo();
     element.dispatchEvent(new Event("finished"));
   }
 
   input.addEventListener("input", () => {
-    edit ??= begin();
-    clearTimeout(timer);
-    timer = setTimeout(submit, PAUSE_MS);
+    const id = isTyping ? spell : newId();
+    [spell, isTyping] = [id, true];
+    const verdict = (refusal) => {
+      if (id !== spell) return false;
+      setError(refusal);
+      if (!isTyping) finish();
+      return true;
+    };
+    enter({ id, field: kind, text: input.value, ...context() }, verdict, PAUSE_MS);
   });
   input.addEventListener("blur", finish);
   input.addEventListener("keydown", (event) => {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !event.shiftKey;
     if (event.key === "Enter") finish();
-    if (event.key !== "Escape") return;
-    revert();
-    element.dispatchEvent(new Event("finished"));
+    if (event.key !== "Escape" && !(isUndo && spell)) return;
+    event.preventDefault();
+    if (spell) withdraw(spell);
+    letGo();
+    if (!isUndo) finish();
   });
 
-  // Shows the document's value, unless the user is in the middle of changing it.
-  element.show = (text, subject = null) => {
-    const movedOn = subject !== shown.subject || text !== shown.text;
-    shown = { text, subject };
-    if (movedOn && edit && !waiting && document.activeElement !== input) revert();
-    if (!edit && input.value !== text) input.value = text;
-  };
-  return Object.assign(element, { input });
+  // Shows the study's value, unless the user is changing that very value.
+  function show(text, subject = null) {
+    const isAnother = subject !== shown.subject || state.home !== shown.home;
+    const isOvertaken = text !== shown.text && !isTyping && !isWaiting();
+    shown = { text, subject, home: state.home };
+    if (!spell || isAnother || isOvertaken) letGo();
+  }
+  return Object.assign(element, { input, show, letGo });
 }

@@ -1,51 +1,59 @@
 // The views, the protocol's name, undo, and the menus.
-import { attempt, openScene } from "./actions.js";
 import { config } from "./config.js";
 import { button, clamp, h, iconButton, menuButton } from "./dom.js";
 import { copyAsPython, downloadFrom, downloads } from "./export.js";
 import { field } from "./field.js";
-import { openLibrary } from "./library.js";
-import { shareLink } from "./links.js";
-import { keep } from "./my-protocols.js";
-import { askForPaste, filePicker } from "./open.js";
-import { VIEWS, currentView } from "./panel-bar.js";
-import { commit, redo, setView, state, undo, update, watch } from "./store.js";
+import { askForPaste, openFile, saveStudy, shareLink } from "./open.js";
+import { attempt, currentView, redo, setView, state, undo, update, watch } from "./store.js";
+import { startStudy } from "./study/studies.js";
+
+const openLibrary = (shelf) => update({ choices: { ...state.choices, shelf, search: "" } });
 
 const fileMenu = () => [
-  ["New protocol", () => openScene({ doc: config.newDocument })],
-  ["Open a file…", () => filePicker.click()],
+  ["New study", attempt(() => startStudy({ doc: config.newDocument, origin: "new" }))],
+  ["My studies…", () => openLibrary("mine")],
+  ["Open a file…", openFile],
   ["Paste a design…", () => askForPaste()],
-  ["Save as a file", downloadFrom("save", "", "yaml")],
-  ["Keep in My protocols", attempt(() => (keep(state.doc), openLibrary("mine")))],
+  ["Save the study as a file", () => saveStudy(state)],
+  ["Save its protocol alone (YAML)", downloadFrom("save", "", "yaml")],
 ];
 
-const shareMenu = () => [["Copy a link", shareLink], ["Copy as Python", copyAsPython]];
+const shareMenu = () => [
+  ["Copy a link", shareLink],
+  ["Copy as Python", copyAsPython],
+];
 
+// Other text has the browser's own undo. A field that is being typed in takes that back first.
 function undoKeys(event) {
   const key = event.key.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || ["text", "textarea", "search"].includes(event.target.type)) return;
+  const isOtherText = event.target.matches("textarea, [type=text]:not([data-undoes]), dialog *");
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isOtherText || event.defaultPrevented) return;
   event.preventDefault();
   (key === "y" || event.shiftKey ? redo : undo)();
 }
 
 export function mountHeader(root) {
-  const begin = () => ({ apply: (name, options) => commit({ ...state.doc, name }, options) });
-  const name = field({ label: "Protocol name", kind: "name", begin, id: "protocol-name" });
+  const name = field({ label: "Study name", kind: "title", id: "protocol-name" });
   const undoButton = iconButton("undo", "Undo", undo);
   const redoButton = iconButton("redo", "Redo", redo);
-  const tabs = Object.entries(VIEWS).map(([title, [panel]]) => button(title, () => setView({ panel })));
+  const tabs = config.views.filter(({ title }) => title).map(({ title, panels }) => button(title, () => setView({ panel: Object.keys(panels)[0] })));
   const views = h("nav", { class: "tabs", "aria-label": "Views" }, tabs);
   watch(
-    () => [state.view.panel],
-    () => tabs.forEach((tab) => tab.setAttribute("aria-pressed", tab.textContent === currentView())),
+    () => [currentView()],
+    () => {
+      for (const tab of tabs) tab.setAttribute("aria-pressed", tab.textContent === currentView().title);
+      document.body.dataset.view = currentView().name;
+    },
   );
-  const present = button("Present", () => update({ presenting: !state.presenting, magnify: state.presenting ? 1 : clamp(innerWidth / 1150, 1.2, 2) }), { title: "Larger type and fewer controls, for a projector" });
+  const present = button("Present", () => update({ presenting: !state.presenting, magnify: state.presenting ? 1 : clamp(innerWidth / 1150, 1.2, 2) }), {
+    title: "Larger type and fewer controls, for a projector",
+  });
   watch(
     () => [state.presenting],
     () => {
       present.setAttribute("aria-pressed", state.presenting);
       document.body.classList.toggle("presenting", state.presenting);
-      document.documentElement.style.setProperty("--magnify", state.magnify);
+      document.documentElement.style.setProperty("--magnify", String(state.magnify));
     },
   );
   root.append(
@@ -54,12 +62,11 @@ export function mountHeader(root) {
     name,
     undoButton,
     redoButton,
-    button("Library", () => openLibrary(), { class: "primary" }),
+    button("Library", () => openLibrary("presets"), { class: "primary" }),
     menuButton("File", fileMenu),
     menuButton("Share", shareMenu),
     menuButton("Download", downloads),
     present,
-    filePicker,
   );
   addEventListener("keydown", undoKeys);
   watch(

@@ -2,17 +2,16 @@
 import { select, showSide } from "./actions.js";
 import { groupColour } from "./config.js";
 import { clamp, h } from "./dom.js";
+import { mainPlot } from "./plot.js";
 import { RESPONSES, STAGES } from "./plot-tools.js";
 import { sessionResults } from "./results.js";
 import { describeTrial } from "./session-fields.js";
 import { state, watch } from "./store.js";
 import { geometry, groupAt, selectionUnit, trialAt } from "./timeline/geometry.js";
-import { mainPlot } from "./plot.js";
 
 const MOST_GROUPS = 8;
 
-const line = (colour, text, value) =>
-  h("div", {}, h("span", { class: "swatch", style: `background:${colour}` }), h("span", {}, text), h("b", {}, value));
+const line = (colour, text, value) => h("div", {}, h("span", { class: "swatch", style: `background:${colour}` }), h("span", {}, text), h("b", {}, value));
 
 // The timeline shows a shuffled session as written, and the plots show it as run.
 function locate(group, x, inTimeline) {
@@ -79,9 +78,7 @@ function readout(trials) {
 }
 
 export function mountHover(root) {
-  const marks = ["timeline", "response", "causes"].map((id) =>
-    document.getElementById(id).appendChild(h("div", { class: "hover-mark", hidden: true })),
-  );
+  const marks = ["timeline", "response", "causes"].map((id) => document.getElementById(id).appendChild(h("div", { class: "hover-mark", hidden: true })));
   const tip = root.appendChild(h("div", { id: "tooltip", hidden: true }));
   let pointer = null;
 
@@ -114,5 +111,8 @@ export function mountHover(root) {
   for (const type of ["pointermove", "pointerup", "pointerleave"]) root.addEventListener(type, follow);
   new ResizeObserver(() => requestAnimationFrame(draw)).observe(root);
   root.addEventListener("click", explainClicked);
-  watch(() => [state.stale, state.side, state.side === "explain" && state.selection], () => requestAnimationFrame(draw));
+  watch(
+    () => [state.stale, state.side, state.side === "explain" && state.selection],
+    () => requestAnimationFrame(draw),
+  );
 }

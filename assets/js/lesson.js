@@ -1,90 +1,45 @@
-// The card over the sidebar: a lesson's current step, or a figure's caption.
-import { findingList } from "./about.js";
-import { attempt, openScene } from "./actions.js";
-import { post } from "./api.js";
-import { button, h, iconButton } from "./dom.js";
-import { commit, state, update, watch } from "./store.js";
+// Moving through a lesson. state.lesson is { id, title, index, chosen, own }, with `own` the id of
+// the study to go back to.
+import { sceneState } from "./actions.js";
+import { commit, state, watch } from "./store.js";
+import { openStudy } from "./study/studies.js";
 
-// state.lesson is { id, title, steps, index, chosen, own }, with `own` the work to come back to.
+const currentStep = () => state.lesson && state.parts.lesson[state.lesson.index];
 
-export async function loadLesson(id) {
-  const own = state.lesson?.own ?? { doc: state.doc, view: state.view, pinned: state.pinned };
-  return { ...(await post(`lesson/${encodeURIComponent(id)}`)), own };
+// A step is an edit like any other, so undo brings back the step before, and what was done there.
+function stage(scene, changes, side) {
+  const { doc, ...rest } = { doc: state.doc, ...(scene && sceneState(scene, side)) };
+  commit(doc, { ...rest, lesson: { ...state.lesson, ...changes } });
 }
 
-export const startLesson = attempt(async (id) => enter(await loadLesson(id), 0));
+export const lessonCommands = {
+  enterStep: (index) => stage(state.parts.lesson[index].before, { index, chosen: null }, "model"),
+  reveal: (index, chosen) => index === state.lesson.index && !state.lesson.chosen && stage(currentStep().after, { chosen }, state.side),
+  async leaveLesson() {
+    const { home, lesson } = state;
+    if (lesson.own) await openStudy(lesson.own);
+    if (state.home === home) commit(state.doc, { lesson: null });
+  },
+};
 
-const enter = (lesson, index) => openScene(lesson.steps[index].before, { lesson: { ...lesson, index, chosen: null }, side: "model" });
-
-function leave() {
-  const { doc, ...rest } = state.lesson.own;
-  commit(doc, { ...rest, lesson: null });
+// What the card over the sidebar says.
+export function cardNow() {
+  if (!state.lesson) return state.card;
+  const [{ before: _, after, ...step }, { title, index, chosen }] = [currentStep(), state.lesson];
+  return { ...step, lesson: title, index, chosen, count: state.parts.lesson.length, has_solution: Boolean(after) };
 }
 
-function reveal(chosen) {
-  const lesson = { ...state.lesson, chosen };
-  const { after } = lesson.steps[lesson.index];
-  if (after) openScene(after, { lesson });
-  else update({ lesson });
-}
+export const isGoalStep = () => currentStep()?.choices.length === 0;
 
-// A prediction is no prediction if the answer is in view, unless it is about a change to come.
-function hidesResults() {
-  const step = state.lesson?.steps[state.lesson.index];
-  return Boolean(step?.choices.length) && state.lesson.chosen === null && !step.after?.pinned;
-}
-
-function prediction({ choices, answer }, chosen) {
-  const mark = (number) => (chosen === null ? null : number === answer ? "right" : number === chosen && "wrong");
-  const options = choices.map((text, i) => button(text, () => reveal(i + 1), { class: "choice", "data-mark": mark(i + 1), disabled: chosen !== null }));
-  return { parts: options, opening: chosen === null ? null : chosen === answer ? "Yes." : "Not quite." };
-}
-
-function task({ after }) {
-  const current = !state.stale || state.reply?.doc.expect === state.doc.expect;
-  const findings = (current && state.reply?.findings) || [];
-  const done = current && state.reply?.verdict === "reproduces it";
-  const words = { "reproduces it": "done", "misses it": "not yet" };
-  const progress = findingList(findings.map((one) => ({ ...one, verdict: words[one.verdict] ?? one.verdict })));
-  return { parts: [progress, after && !done && button("Show me", () => reveal(0))], opening: done ? "Done." : null };
-}
-
-function lessonCard({ title, steps, index, chosen }) {
-  const step = steps[index];
-  const { parts, opening } = step.choices.length ? prediction(step, chosen) : task(step);
-  const last = index === steps.length - 1;
-  return [
-    h("header", {}, h("span", { class: "help" }, `${title}: ${index + 1} of ${steps.length}`), iconButton("close", "Leave the lesson", leave)),
-    h("h2", {}, step.title),
-    h("p", {}, step.ask),
-    ...parts.filter(Boolean),
-    h("p", { class: "explanation", role: "status" }, opening && [h("b", {}, opening), ` ${step.explanation}`]),
-    h(
-      "footer",
-      {},
-      button("Back", () => enter(state.lesson, index - 1), { disabled: !index }),
-      button(last ? "Finish" : "Next", last ? leave : () => enter(state.lesson, index + 1), { class: opening && "primary" }),
-    ),
-  ];
-}
-
-const figureCard = ({ title, text }) => [
-  h("header", {}, h("h2", {}, title), iconButton("close", "Close the caption", () => update({ card: null }))),
-  h("p", {}, text),
-];
-
-export function mountCard(root) {
-  const card = root.appendChild(h("section", { id: "card", tabindex: -1, "aria-label": "Lesson or caption" }));
+export function markLessons() {
   watch(
-    () => [state.lesson, state.card, state.lesson && JSON.stringify([state.reply?.findings, state.reply?.doc.expect === state.doc.expect])],
+    () => [state.lesson],
     () => {
-      const focused = card.contains(document.activeElement);
-      card.hidden = !state.lesson && !state.card;
-      card.replaceChildren(...(state.lesson ? lessonCard(state.lesson) : state.card ? figureCard(state.card) : []));
-      if (focused) card.focus();
-      document.body.classList.toggle("predicting", hidesResults());
-      document.body.classList.toggle("editing-step", state.lesson?.steps[state.lesson.index].choices.length === 0);
-      document.body.classList.toggle("in-lesson", Boolean(state.lesson));
+      const { classList } = document.body;
+      classList.toggle("in-lesson", Boolean(state.lesson));
+      classList.toggle("editing-step", isGoalStep());
+      // A prediction is no prediction if the answer is in view, unless it is about a change to come.
+      classList.toggle("predicting", state.lesson?.chosen === null && !isGoalStep() && !currentStep().after?.pinned);
     },
   );
 }

@@ -1,41 +1,35 @@
 // Keeps the plots in step with the document.
-import { OFFLINE, post } from "./api.js";
-import { config } from "./config.js";
-import { resendData } from "./data/import.js";
+import { post } from "./api.js";
 import { gate } from "./gate.js";
 import { drawPlot, mainPlot } from "./plot.js";
-import { drawScoreboard } from "./scoreboard.js";
 import { state, update, watch } from "./store.js";
 
-const RETRY_MS = 1500;
 const POLL_MS = 120;
 
 let nextPoll = null;
 let turns = 0; // counts replies, so that a delayed one cannot follow a later one
 
 async function ask() {
-  const { doc, pinned, view } = state;
+  const { doc, pinned, view, magnify } = state;
   clearTimeout(nextPoll);
   const began = performance.now();
-  const send = () => post("experiment", { protocol: doc, pinned, view });
-  let reply = await send();
-  if (reply.caption === config.noData && state.data) reply = await resendData().then(send);
-  return { ...reply, doc, view, took: performance.now() - began };
+  const reply = await post("experiment", { protocol: doc, pinned, view, magnify }, true);
+  return { ...reply, doc, view, took: Math.min(performance.now() - began, 1000) };
 }
 
 async function take(reply, isLatest) {
   const turn = ++turns;
-  if (reply instanceof Error) {
-    if (isLatest() && reply.message === OFFLINE) setTimeout(refresh, RETRY_MS);
-    return update({ problem: reply.message });
+  const problem = reply instanceof Error ? reply.message : reply.refusal;
+  if (problem) {
+    showPanel("refusal", problem, false);
+    return update({ problem, stale: !isLatest(), ...(reply.refusal && { reply }) });
   }
-  if (reply.refusal) return update({ reply, problem: reply.refusal });
-  const { figures = {}, scoreboard, ...rest } = reply;
+  const { figures = {}, ...rest } = reply;
   const running = reply.job?.state === "running";
   // Until a slow model has its first curves, the old ones stay, faded.
-  const waiting = Boolean(reply.compiling) || (reply.blank && running && !scoreboard);
+  const waiting = Boolean(reply.compiling) || (reply.blank && running);
   if (!waiting) {
-    showPanel(reply.view.panel, reply.caption, Boolean(figures.panel), scoreboard);
+    showPanel(reply.view.panel, reply.caption, Boolean(figures.panel));
     // All are measured before any is drawn, which saves the browser a layout.
     const places = Object.keys(figures).map((name) => [name, mainPlot(name).getBoundingClientRect()]);
     for (const [name, size] of places) drawPlot(mainPlot(name), figures[name], size);
@@ -49,14 +43,12 @@ async function take(reply, isLatest) {
 }
 
 // Before drawing, since a plot takes its size from the room that it has.
-function showPanel(panel, caption, hasFigure, scoreboard) {
-  const [tracks, table] = ["tracks", "scoreboard"].map((id) => document.getElementById(id));
+function showPanel(panel, caption, hasFigure) {
+  const tracks = document.getElementById("tracks");
   if (tracks.dataset.panel !== panel) tracks.dataset.panel = panel;
   if (panel === "trials") return;
   document.getElementById("caption").textContent = caption ?? "";
   mainPlot("panel").hidden = !hasFigure;
-  table.hidden = !scoreboard;
-  if (scoreboard) drawScoreboard(table, scoreboard);
 }
 
 const request = gate(ask, take);
@@ -67,4 +59,4 @@ export function refresh() {
 }
 
 // Started before the widgets, so that the server is at work while they redraw.
-export const startLive = () => watch(() => [state.doc, state.view, state.pinned, state.presenting, state.data], refresh);
+export const startLive = () => watch(() => [state.doc, state.view, state.pinned, state.magnify, state.home], refresh);

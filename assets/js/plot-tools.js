@@ -18,7 +18,7 @@ export function mountPlotTools() {
       stage.value = state.view.stage;
       stage.hidden = response.lastChild.hidden = state.doc.model !== "latent-cause";
       document.getElementById("causes").classList.toggle("lines", stage.hidden);
-      document.getElementById("causes").style.setProperty("--groups", state.doc.groups.length);
+      document.getElementById("causes").style.setProperty("--groups", `${state.doc.groups.length}`);
     },
   );
 }

@@ -5,18 +5,16 @@ import { state } from "./store.js";
 
 const resizer = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
-    const { width, height } = contentRect;
-    const resized = target.layout?.width !== width || target.layout?.height !== height;
-    if (width && height && target.data && resized) window.Plotly.relayout(target, { width, height });
+    const [{ width, height }, { layout }] = [contentRect, /** @type {any} */ (target)];
+    if (width && height && layout && (layout.width !== width || layout.height !== height)) window.Plotly.relayout(target, { width, height });
   }
 });
 
-export function drawPlot(element, { data, layout }, { width, height } = element.getBoundingClientRect()) {
+export function drawPlot(element, { data, layout }, { width, height }) {
   resizer.observe(element);
-  const margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, size * state.magnify]));
-  layout = { ...layout, margin, font: { ...layout.font, size: layout.font.size * state.magnify } };
-  if (state.presenting) data = data.map((trace) => (trace.line?.dash ? { ...trace, line: { width: 3.5, ...trace.line } } : trace));
-  return window.Plotly.react(element, data, { ...layout, ...(width && { width, height }) }, config.plotOptions);
+  // Lines that were hidden in the legend stay so, until another study is opened.
+  const legend = { ...layout.legend, uirevision: state.home.id };
+  return window.Plotly.react(element, data, { ...layout, legend, ...(width && { width, height }) }, config.plotOptions);
 }
 
 export function downloadPlot(element, name, format) {
@@ -24,4 +22,8 @@ export function downloadPlot(element, name, format) {
   window.Plotly.downloadImage(element, { format, filename: fileName(name), ...size, scale: format === "png" ? 3 : 1 });
 }
 
+/** @returns {any} */
 export const mainPlot = (name) => document.getElementById(`${name}-plot`);
+
+// The figure of a panel or a view.
+export const shownPlot = () => [...document.querySelectorAll(".figure-room .js-plotly-plot")].find((plot) => plot.checkVisibility());

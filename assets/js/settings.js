@@ -7,11 +7,11 @@ import { commit, state, watch } from "./store.js";
 
 const SLIDER_STEPS = 200;
 
-const valueOf = (setting) => state.doc.settings[setting.name] ?? setting.default;
+const chosenValue = (setting) => state.doc.settings[setting.name] ?? setting.default;
 
 // What the model used, where that is known: `auto` has been decided there.
 function inEffect(name) {
-  const value = valueOf(declarations().find((one) => one.name === name));
+  const value = chosenValue(declarations().find((one) => one.name === name));
   return value === "auto" ? (state.reply?.settings?.[name] ?? value) : value;
 }
 
@@ -39,8 +39,7 @@ function slider(setting) {
 
 function numberField(setting) {
   const { name, title } = setting;
-  const begin = () => ({ model: state.doc.model, name, apply: (value, options) => setSetting(name, value, options) });
-  const input = field({ label: title, kind: "setting", begin, id: `setting-${name}` });
+  const input = field({ label: title, kind: "setting", context: () => ({ model: state.doc.model, name }), id: `setting-${name}` });
   const showText = input.show;
   return Object.assign(input, { show: (value) => showText(String(value)) });
 }
@@ -48,7 +47,14 @@ function numberField(setting) {
 // A numeric assumption is also a switch: off is 0, and on is its last other value.
 function onOff(setting) {
   let last = setting.default;
-  const control = segmented(setting.title, [[true, "On"], [false, "Off"]], (on) => setSetting(setting.name, on ? last : 0));
+  const control = segmented(
+    setting.title,
+    [
+      [true, "On"],
+      [false, "Off"],
+    ],
+    (on) => setSetting(setting.name, on ? last : 0),
+  );
   const showChoice = control.show;
   control.show = (value) => {
     last = value || last;
@@ -80,7 +86,7 @@ function row(setting, asSwitch = false) {
     help,
   );
   element.show = () => {
-    const value = valueOf(setting);
+    const value = chosenValue(setting);
     const unused = Object.entries(setting.needs).some(([name, needed]) => inEffect(name) !== needed);
     const decided = value !== inEffect(setting.name) ? ` Now: ${setting.labels[inEffect(setting.name)]}.` : "";
     const text = setting.sentence + decided + (unused ? " Not in use now." : "");
@@ -94,7 +100,11 @@ function row(setting, asSwitch = false) {
 }
 
 export function mountSettings(root) {
-  const model = dropdown("Model", Object.entries(config.models).map(([name, { title }]) => [name, title]), chooseModel);
+  const model = dropdown(
+    "Model",
+    Object.entries(config.models).map(([name, { title }]) => [name, title]),
+    chooseModel,
+  );
   const summary = h("p", { class: "help" });
   root.append(h("div", { class: "setting model-choice" }, model, summary));
   const panel = root.appendChild(h("div", { id: "settings" }));
@@ -104,7 +114,9 @@ export function mountSettings(root) {
     () => [state.doc.model],
     () => {
       const isAssumption = (setting) => setting.section === "Assumptions";
-      const switches = declarations().filter(isAssumption).map((setting) => row(setting, true));
+      const switches = declarations()
+        .filter(isAssumption)
+        .map((setting) => row(setting, true));
       const parameters = declarations().filter((setting) => !isAssumption(setting) || setting.usual);
       const sections = Map.groupBy(parameters, (setting) => (isAssumption(setting) ? "Response" : setting.section));
       const order = [...new Set(parameters.filter((setting) => !isAssumption(setting)).map((setting) => setting.section))];
@@ -122,7 +134,7 @@ export function mountSettings(root) {
     },
   );
   watch(
-    () => [state.doc.model, state.doc.settings, JSON.stringify(state.reply?.settings)],
+    () => [state.home, state.doc.model, state.doc.settings, JSON.stringify(state.reply?.settings)],
     () => {
       for (const one of rows) one.show();
       resetAll.hidden = !Object.keys(state.doc.settings).length;

@@ -1,37 +1,48 @@
-// The sidebar: a card for a lesson or a figure, and under it the model, the explanation or the notes.
-import { mountAbout } from "./about.js";
+// The sidebar: a card for a lesson or a figure, and under it a tool's options, the model, the explanation or the notes.
 import { showSide } from "./actions.js";
 import { config } from "./config.js";
 import { button, h } from "./dom.js";
-import { mountExplain } from "./explain.js";
-import { mountCard } from "./lesson.js";
+import { markLessons } from "./lesson.js";
 import { mountSettings } from "./settings.js";
-import { state, watch } from "./store.js";
-import { mountToolForms } from "./tools.js";
+import { commit, state, watch } from "./store.js";
+import { mountTransport } from "./transport.js";
 
-// The first tab is there only in views that have forms.
-const SIDES = { tool: ["Options", mountToolForms], model: ["Model", mountSettings], explain: ["Explain", mountExplain], about: ["About", mountAbout] };
+const SIDES = { tool: "Options", model: "Model", explain: "Explain", about: "About" };
+const byId = (id) => document.getElementById(id);
 
-export function mountSidebar(root) {
+function mountDescription(root) {
+  const area = h("textarea", { rows: 4, "aria-label": "Description", placeholder: "Describe the design, for the report." });
+  let gesture = null;
+  area.onfocus = () => (gesture = {});
+  area.oninput = () => commit({ ...state.doc, description: area.value }, { gesture });
+  root.append(area);
+  watch(
+    () => [state.doc.description],
+    () => area.value !== (state.doc.description ?? "") && (area.value = state.doc.description ?? ""),
+  );
+}
+
+export function mountSidebar() {
   const tabs = h("div", { class: "tabs" });
-  const hasForm = () => state.view.panel in config.tools;
-  mountCard(root);
-  root.append(tabs);
-  for (const [side, [title, mount]] of Object.entries(SIDES)) {
+  const hasForm = () => state.view.panel in config.optionKinds;
+  markLessons();
+  byId("side-top").append(tabs);
+  mountSettings(byId("side-model"));
+  mountTransport(byId("transport"));
+  mountDescription(byId("description"));
+  for (const [side, title] of Object.entries(SIDES)) {
     const tab = tabs.appendChild(button(title, () => showSide(side)));
-    const page = root.appendChild(h("div", { class: side !== "tool" && "side", id: `side-${side}` }));
-    mount(page);
     watch(
       () => [state.side, hasForm()],
       () => {
         tab.hidden = side === "tool" && !hasForm();
         tab.setAttribute("aria-pressed", state.side === side);
-        page.hidden = state.side !== side;
+        byId(`side-${side}`).hidden = state.side !== side;
       },
     );
   }
   watch(
-    () => [state.view.panel],
+    () => [state.view.panel, state.home],
     () => (hasForm() ? showSide("tool") : state.side === "tool" && showSide("model")),
   );
 }

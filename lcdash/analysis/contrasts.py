@@ -137,4 +137,10 @@ def return_windows(protocol: Protocol) -> ReturnOfFear | None:
 
 
 def return_of_fear(result: Result, group: str, windows: ReturnOfFear) -> Estimate:
-    return estimate(result, Measure(**dict(windows.test), group=group, minus=windows.baseline))
+    test, baseline = windows.of(group)
+    return estimate(result, Measure(**dict(test), group=group, minus=baseline))
+
+
+def baseline_session(protocol: Protocol, group: Group) -> str | None:
+    windows = return_windows(protocol)
+    return windows.of(group.name)[1].session if windows else None

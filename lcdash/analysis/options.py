@@ -98,9 +98,7 @@ def measure_in(
         return Measure(group=group, session=session, cue=cue, uncued=not cue)
     if not (windows := return_windows(protocol)):
         raise InputError("Return of fear needs two sessions with cues. Name a session to measure.")
-    test, baseline = (
-        one.model_copy(update={"cue": cue or one.cue}) for one in (windows.test, windows.baseline)
-    )
+    test, baseline = (one.model_copy(update={"cue": cue or one.cue}) for one in windows.of(group))
     return Measure(**dict(test), group=group, minus=baseline)
 
 

@@ -199,13 +199,13 @@ class _Search:
             else ""
         )
         summary = (
-            f"{GOALS[self.options.goal]}{robust}. The current design scores "
+            f"{GOALS[self.options.goal]}{robust}. The design as given scores "
             f"{self.current:.3f}. {method}"
         )
         if self.options.goal == "return":
             summary += " A schedule can win here by ending extinction with more fear."
         if self.current_warning:
-            summary += f"\nWarning, for the current design: {self.current_warning}"
+            summary += f"\nWarning, for the design as given: {self.current_warning}"
         summary += caution(self.warnings.values(), "schedules", len(self.scores))
         checked = None if self.screening.particles == CHECKED else frozenset(self.checked)
         # Copies, since the page reads a partial ranking while the search goes on.

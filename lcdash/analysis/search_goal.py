@@ -126,7 +126,8 @@ def score(
 
     def measured(design: Protocol, of: Family) -> Floats:
         settings = draws(design)
-        measure = measure_in(protocol, None, options.minimize or options.measure, options.cue)
+        session = options.minimize or options.measure
+        measure = measure_in(protocol, of.group.name, session, options.cue)
         weights = measure_weights(of.group, build_schedule(of.group, settings[0].seed), measure)
         sources.append(evaluate(design.model, [of], settings, particles)[0])
         return sources[-1].freezing @ weights

@@ -17,7 +17,7 @@ from ..protocol.quantities import split_durations
 from ..protocol.record import Name
 from ..protocol.schema import Duration
 from .bulk import Family
-from .contrasts import group_index, return_windows, session_index
+from .contrasts import baseline_session, group_index, session_index
 from .options import Counts, Numbers, Options, option
 
 MOST_CHOICES = 20_000  # of tapers, of ways to split, or of gaps for one session
@@ -127,8 +127,7 @@ class Space:
         self.protocol, self.options = protocol, options
         self.index = group_index(protocol, options.group or protocol.groups[0].name)
         self.group = protocol.groups[self.index]
-        windows = return_windows(protocol)
-        if not (name := options.session or (windows and windows.baseline.session)):
+        if not (name := options.session or baseline_session(protocol, self.group)):
             raise InputError("Name the session to vary.")
         self.position = session_index(self.group, name)
         self.session = self.group.sessions[self.position]

@@ -10,7 +10,7 @@ from ..protocol import Protocol, build_schedule
 from ..protocol.contrasts import Measure
 from ..work import SECOND, checkpoint, in_order
 from .bulk import CHECKED, Family, chunks, evaluate
-from .contrasts import group_index, measure_weights, return_windows
+from .contrasts import baseline_session, group_index, measure_weights
 from .screening import TOLERANCE, Rows, calibrate
 
 Case = tuple[Protocol, Sequence[Settings]]
@@ -45,16 +45,12 @@ def survey_batch(
             checkpoint()
             weights = measure_weights(group, build_schedule(group, seed), measure)
             table[seeds == seed, column] = values[seeds == seed] @ weights
-    windows = return_windows(protocol)
     for column, (group, found) in enumerate(
         zip(protocol.groups, curves, strict=True), len(measures)
     ):
         names = [one.name for one in group.sessions]
-        last = (
-            names.index(windows.baseline.session)
-            if windows and windows.baseline.session in names
-            else len(names)
-        )
+        baseline = baseline_session(protocol, group)
+        last = names.index(baseline) if baseline and baseline in names else len(names)
         if trials := sum(len(one.trials) for one in group.sessions[: last + 1]):
             table[:, column] = found.causes[:, 0, trials - 1]
     return Rows.of(table, curves)

@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-
-import jinja2
-import plotly.io
-from plotly.offline import get_plotlyjs
+from typing import NamedTuple
 
 from ..analysis.contrasts import findings
 from ..figures import Figure, response_figure, trial_axis
@@ -19,19 +16,28 @@ from ..result import Result
 _TEMPLATE = Path(__file__).with_name("report.html")
 
 
-def report(result: Result, analyses: Sequence[tuple[str, str, Figure]] = ()) -> str:
-    """`analyses` are further sections, each a title, a summary and a figure."""
+class Analysis(NamedTuple):
+    title: str
+    summary: str
+    cautions: list[str]
+    table: list[list[str]]  # its headings first
+    figures: list[Figure]
+    question: list[tuple[str, str]]
+
+
+def report(result: Result, analyses: Sequence[Analysis] = ()) -> str:
+    import jinja2
+    from plotly.offline import get_plotlyjs
+
     protocol, groups = result.protocol, len(result.runs)
     plots = [
-        ("Timeline", "", timeline_figure(result), 90 + 60 * groups),
-        ("Predicted freezing", "", response_figure(result), 340),
+        ("Timeline", timeline_figure(result), 90 + 60 * groups),
+        ("Predicted freezing", response_figure(result), 340),
         (
             "What the model learns",
-            "",
             learning_figure(result, trial_axis(protocol)),
             max(220, 80 + 44 * groups),
         ),
-        *((title, summary, figure, 460) for title, summary, figure in analyses),
     ]
     template: jinja2.Template = jinja2.Template(_TEMPLATE.read_text("utf-8"), autoescape=True)
     return template.render(
@@ -39,7 +45,9 @@ def report(result: Result, analyses: Sequence[tuple[str, str, Figure]] = ()) -> 
         model=get_model(result.model),
         methods=methods(result),
         findings=findings(result),
-        plots=[(title, summary, _plot(figure, height)) for title, summary, figure, height in plots],
+        plots=plots,
+        analyses=analyses,
+        draw=_plot,
         source=dump_protocol(
             protocol.with_settings(result.settings.model_dump(exclude_defaults=True), result.model)
         ),
@@ -48,6 +56,8 @@ def report(result: Result, analyses: Sequence[tuple[str, str, Figure]] = ()) -> 
 
 
 def _plot(figure: Figure, height: int) -> str:
+    import plotly.io
+
     options = {"include_plotlyjs": False, "full_html": False, "validate": False}
     return str(plotly.io.to_html(figure, PLOT_OPTIONS, default_height=f"{height}px", **options))
 

@@ -10,7 +10,7 @@ import click
 from .. import InputError, __version__, load_protocol
 from ..simulation import configure, protocol_stages
 from ..tables import to_csv
-from . import convert, design, fitting
+from . import convert, design, fitting, study
 from .common import F, model_options, print_text, scheduler_option, with_progress
 
 
@@ -95,5 +95,5 @@ def figures(folder: Path, suffix: str) -> None:
         click.echo(path)
 
 
-for command in [*design.COMMANDS, *fitting.COMMANDS, convert.convert]:
+for command in [*design.COMMANDS, *fitting.COMMANDS, study.rerun, convert.convert]:
     main.add_command(command)

@@ -24,7 +24,7 @@ from .style import (
 
 _MARGIN = {"l": 72, "r": 14, "t": 6, "b": 48}
 _DOTTED = {"color": INK, "dash": "dot", "width": 1.5}
-_MOST_POINTS = 400
+MOST_POINTS = 400
 
 
 def _figure(data: list[dict[str, Any]], xaxis: dict[str, Any], yaxis: dict[str, Any]) -> Figure:
@@ -52,7 +52,7 @@ def ranking_figure(ranking: Ranking) -> Figure:
         "y": counts.tolist(),
         "marker": {"color": group_colour(ranking.space.index)},
     }
-    current = _guide("Current design", [ranking.current] * 2, [0, int(counts.max())])
+    current = _guide("Design as given", [ranking.current] * 2, [0, int(counts.max())])
     better = "lower" if ranking.options.sign > 0 else "higher"
     return _figure(
         [spread, current],
@@ -147,7 +147,7 @@ def sweep_figure(sweep: Sweep) -> Figure:
 
 def robustness_figure(found: Robustness) -> Figure:
     names = [group.name for group in found.base.groups]
-    shown = min(len(found.draws), _MOST_POINTS)
+    shown = min(len(found.draws), MOST_POINTS)
     jitter = np.random.default_rng(0).uniform(-0.3, 0.3, shown)
     clouds: list[dict[str, Any]] = [
         {

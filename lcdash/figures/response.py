@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
+from zlib import crc32
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def ghost_traces(
             trace
             | {"line": trace["line"] | colour | {"width": 5}, "marker": trace["marker"] | colour}
             | {"opacity": 0.25, "name": "Pinned", "legendgroup": "Pinned", "meta": "pinned"}
-            | {"showlegend": not ghosts, "legendrank": 2000}
+            | {"showlegend": not ghosts, "legendrank": 2000, "uid": f"pinned{trace['uid']}"}
         )
     return ghosts
 
@@ -103,6 +104,8 @@ def _traces(
             yield {
                 "type": "scatter",
                 "meta": index,
+                # Plotly keeps a line hidden by this, and otherwise by its place in the list.
+                "uid": f"line{crc32(repr((group.name, cue)).encode())}",
                 "name": label(group.name, 40) + (f": {label(cue, 24)}" if len(styles) > 1 else ""),
                 "x": _with_gaps(centres[trials], lifts),
                 "y": _with_gaps(values[trials], lifts),

@@ -43,6 +43,24 @@ def value_axis(title: str, **parts: Any) -> dict[str, Any]:
     }
 
 
+def magnified(figure: Figure, factor: float) -> Figure:
+    """For a projector: larger type, the margins that it needs, and heavier lines."""
+    if factor == 1:
+        return figure
+    own = figure["layout"]
+    larger = {
+        "margin": {side: size * factor for side, size in own["margin"].items()},
+        "font": own["font"] | {"size": own["font"]["size"] * factor},
+    }
+    data = [
+        trace | {"line": {"width": 3.5} | trace["line"]}
+        if "dash" in trace.get("line", {})
+        else trace
+        for trace in figure["data"]
+    ]
+    return {"data": data, "layout": own | larger}
+
+
 def layout(**parts: Any) -> dict[str, Any]:
     return {
         "font": {"family": "system-ui, Helvetica, Arial, sans-serif", "size": 13, "color": INK},

@@ -10,26 +10,9 @@ from ..protocol.record import Record
 from .causes import Stage
 from .response import Response
 
-PanelName = Literal[
-    "trials",
-    "return",
-    "assumptions",
-    "parameter",
-    "published",
-    "random",
-    "animals",
-    "networks",
-    "probes",
-    "compare",
-    "scoreboard",
-]
-ToolName = Literal[
-    "search", "sweep", "robustness", "power", "import", "overlay", "fit", "contest", "recovery"
-]
-
 
 class View(Record):
-    panel: PanelName | ToolName = "trials"
+    panel: str = "trials"
     response: Response = "freezing"
     stage: Stage = "after_cue"
     window: tuple[Number, Number] | None = None  # of the trial axis

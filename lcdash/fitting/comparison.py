@@ -16,7 +16,7 @@ from ..simulation import configure
 from ..work import Progress, Work
 from .accuracy import for_exploring
 from .fit import prepare
-from .free import FreeOptions, FreeParameters, fittable, free_parameters
+from .free import FreeOptions, fittable, free_parameters
 from .objective import Goodness, Objective
 from .optimiser import Optimiser, Solution, evaluations
 
@@ -176,7 +176,7 @@ def compare(
         entries.append(
             Entry(
                 title,
-                _fitted(design, free, whole),
+                free.put_on(design, whole.settings),
                 whole.goodness,
                 sum(held_out) if held_out else None,
                 next(filter(None, (one.warning for one in solutions)), ""),
@@ -185,10 +185,6 @@ def compare(
     if not entries:
         raise InputError(remarks[0])
     yield Progress(1, so_far(finished=True))
-
-
-def _fitted(design: Protocol, free: FreeParameters, solution: Solution) -> Protocol:
-    return design.with_settings(solution.settings.model_dump(include=set(free.bounds)))
 
 
 def _held_out(unseen: Objective, solution: Solution) -> float:

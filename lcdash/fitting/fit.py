@@ -118,7 +118,7 @@ class Fit:
     def protocol(self, subject: int | None = None) -> Protocol:
         """The protocol with the fitted settings: everyone's, or those of a subject, from 0."""
         settings = self.settings if subject is None else self.parts[subject].solution.settings
-        return self.base.with_settings({name: getattr(settings, name) for name in self.free.bounds})
+        return self.free.put_on(self.base, settings)
 
     def predictions(self) -> dict[tuple[str | None, str], Floats]:
         """Fitted curves by subject (None for everyone) and by the name of the design."""

@@ -11,6 +11,7 @@ from ..analysis.options import Options, option
 from ..errors import InputError, quoted, unknown
 from ..models import Settings, get_model
 from ..models.base import Floats
+from ..protocol import Protocol
 from ..protocol.contrasts import Number
 from .objective import RESPONSE_RULE
 
@@ -68,6 +69,9 @@ class FreeParameters(NamedTuple):
         return [
             self.base.model_copy(update=dict(zip(self.bounds, row, strict=True))) for row in rows
         ]
+
+    def put_on(self, protocol: Protocol, fitted: Settings) -> Protocol:
+        return protocol.with_settings({name: getattr(fitted, name) for name in self.bounds})
 
     def start(self) -> Floats:
         """The point nearest to the current settings."""

@@ -1,7 +1,8 @@
 """Scores beside predictions, as the tables that the overlay draws."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -73,19 +74,17 @@ def means(rows: "pd.DataFrame") -> "pd.DataFrame":
 
 
 def measured_and_predicted(
-    data: "Dataset", rows: "pd.DataFrame", measure: Measure, seed: int
+    data: "Dataset", rows: "pd.DataFrame", measure: Callable[[str], Measure], seed: int
 ) -> "pd.DataFrame":
     """By group: the measure's mean over subjects, its SEM and n, and what the model predicts."""
     import pandas as pd
 
     weights = {}
     for index in set(rows.design):
-        try:
-            weights[index] = measure_weights(
-                data.designs[index], build_schedule(data.designs[index], seed), measure
-            )
-        except InputError:
-            continue  # this design has no such windows
+        design = data.designs[index]
+        with suppress(InputError):  # this design has no such windows
+            schedule = build_schedule(design, seed)
+            weights[index] = measure_weights(design, schedule, measure(design.name))
     rows = rows[rows.design.isin(weights)]
     rows = rows.assign(
         weight=[weights[design][t] for design, t in zip(rows.design, rows.t, strict=True)]

@@ -89,3 +89,14 @@ class ReturnOfFear(Record):
     test: Window
     baseline: Window
     observed: tuple[Observed, ...] = ()
+    # For a group whose sessions go by other names: {group: {name in the windows: its own name}}.
+    names_in: dict[Name, dict[Name, Name]] = {}
+
+    def of(self, group: str | None) -> tuple[Window, Window]:
+        """The test and the baseline, under this group's names for their sessions."""
+        own = self.names_in.get(group or "", {})
+        test, baseline = (
+            one.model_copy(update={"session": own.get(one.session, one.session)})
+            for one in (self.test, self.baseline)
+        )
+        return test, baseline

@@ -15,7 +15,8 @@ from .record import validate
 from .schema import Protocol
 from .yaml_text import parse_yaml
 
-FILE_TOO_LARGE = f"The file is over {MAX_FILE_BYTES // 2**20} MB, which is the limit."
+_TOO_LARGE = "The file is over {} MB, which is the limit."
+FILE_TOO_LARGE = _TOO_LARGE.format(MAX_FILE_BYTES // 2**20)
 
 
 def preset_names() -> list[str]:
@@ -33,15 +34,15 @@ def load_protocol(path_or_preset: str | PathLike[str]) -> Protocol:
     return read_protocol(read_limited(path), path.name)
 
 
-def read_limited(path: Path) -> bytes:
+def read_limited(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     """A file's bytes, if it is within the limit."""
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            content = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"Cannot read {quoted(path.name)}: {error.strerror}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(FILE_TOO_LARGE)
+    if len(content) > most_bytes:
+        raise InputError(_TOO_LARGE.format(most_bytes // 2**20))
     return content
 
 

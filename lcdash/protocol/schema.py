@@ -34,13 +34,13 @@ def check_duration(text: str) -> str:
 
 
 def _read_trials(trials: Any) -> tuple[Trial, ...]:
-    """Notation, a list of pieces of it, or a list of (cues, shock, probe) as the page holds."""
+    """Notation, a list of pieces of it, or the page's list of (cues, shock, probe, ...)."""
     if isinstance(trials, list) and all(isinstance(word, str) for word in trials):
         trials = " ".join(trials)
     if isinstance(trials, str):
         return parse_trials(trials)
     try:
-        return tuple(_trial(tuple(cues), shock, probe) for cues, shock, probe in trials)
+        return tuple(_trial(tuple(cues), shock, probe) for cues, shock, probe, *_ in trials)
     except InputError:
         raise
     except (TypeError, ValueError):
@@ -147,6 +147,10 @@ class Group(Record):
                 raise InputError(TOO_MANY_TRIALS)
         _refuse_twins("sessions", (session.name for session in read))
         return read
+
+    def schedule_key(self) -> list[tuple[Any, ...]]:
+        """All that happens to the group. Names are no part of that."""
+        return [(one.trials, one.after, one.iti, one.context, one.shuffle) for one in self.sessions]
 
     def trial_count(self) -> int:
         return sum(len(session.trials) for session in self.sessions)

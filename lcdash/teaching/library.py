@@ -25,17 +25,18 @@ class Library:
     papers: dict[str, Paper] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)  # a line for each file that was left out
 
-    def studies_of(self, group: Group) -> list[tuple[Protocol, str]]:
-        """The presets with measurements of exactly this schedule, and its name in each.
+    def studies_of(self, group: Group) -> list[tuple[Protocol, str, dict[str, str]]]:
+        """Presets with measurements of this schedule: its name there, and their sessions' here.
 
-        Measurements follow the schedule, so they drop out once a group is edited.
+        Measurements follow the schedule, so they drop out once a group is edited, but not renamed.
         """
+        here = [session.name for session in group.sessions]
         return [
-            (preset, known.name)
+            (preset, known.name, {one.name: here[i] for i, one in enumerate(known.sessions)})
             for preset in self.presets.values()
             if preset.measured or (preset.return_of_fear and preset.return_of_fear.observed)
             for known in preset.groups
-            if known.sessions == group.sessions
+            if known.schedule_key() == group.schedule_key()
         ]
 
 

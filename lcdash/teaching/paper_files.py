@@ -26,10 +26,7 @@ def draw(entry: PaperFigure, library: Library) -> Figure:
     if view.panel == "trials":
         figure = tracks_figure(result, view)
     else:
-        drawn = PANELS[view.panel].draw(Subject(result, view, simulate, library)).figure
-        if drawn is None:
-            raise InputError(f"{entry.title} is a table, which is not drawn to a file.")
-        figure = drawn
+        figure = PANELS[view.panel].draw(Subject(result, view, simulate, library)).figure
         figure["layout"]["height"] = 600
     figure["layout"]["title"] = {"text": html.escape(entry.title, quote=False), "x": 0.01}
     figure["layout"]["margin"] |= {"t": 50, "b": 70}

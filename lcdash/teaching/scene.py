@@ -2,12 +2,21 @@
 
 from typing import Any
 
+from pydantic import field_validator
+
 from ..analysis.contrasts import group_index, session_index
 from ..errors import unknown
 from ..figures.view import View
 from ..protocol import Protocol, validate
 from ..protocol.record import Name, Record
 from ..protocol.schema import SettingValues
+
+# What a scene may show.
+_PANELS = [
+    "trials", "return", "assumptions", "parameter", "published", "random", "animals", "networks",
+    "probes", "compare", "scoreboard", "search", "sweep", "robustness", "power", "import",
+    "overlay", "fit", "contest", "recovery",
+]  # fmt: skip
 
 
 class Change(Record):
@@ -33,6 +42,13 @@ class Scene(Record):
     view: View | None = None
     explain: Spot | None = None
     pin: bool = False  # show what the changes replaced as a ghost
+
+    @field_validator("view")
+    @classmethod
+    def _check_panel(cls, view: View | None) -> View | None:
+        if view and view.panel not in _PANELS:
+            raise unknown("panel", view.panel, _PANELS)
+        return view
 
     def start(self, presets: dict[str, Protocol], previous: Protocol | None = None) -> Protocol:
         """The protocol before settings and changes: the scene's preset, or else `previous`."""

@@ -1,9 +1,9 @@
-"""The app factory and the frame of the page. The widgets in assets/ fill the frame."""
+"""The app factory and the frame of the page. The views and the widgets in assets/ fill it."""
 
 import json
 import logging
 
-from dash import Dash, html
+from dash import Dash, dcc, html
 from dash.exceptions import DependencyException
 from flask import Response
 from flask_compress import Compress
@@ -22,6 +22,9 @@ from .hosting import Hosting
 from .jobs import Lane
 from .page_config import page_config
 from .services import Services
+from .views import VIEWS, explain, library, notes
+from .views.base import relay_to_the_study
+from .views.controls import attributes
 
 MAX_REQUEST_BYTES = MAX_FILE_BYTES * 3 // 2  # data files travel as base64
 
@@ -44,6 +47,7 @@ def create_app(hosting: Hosting) -> Dash:
         index_string=_INDEX,
         routes_pathname_prefix="/",
         requests_pathname_prefix=hosting.base_path,
+        shared_storage=None,
     )
     # Dash's own `compress` allows only gzip, which is several times slower than zstd.
     app.server.config.update(
@@ -62,20 +66,43 @@ def create_app(hosting: Hosting) -> Dash:
     )
     for problem in services.library.problems:
         logging.getLogger(__name__).warning(problem)
-    app.layout = html.Div(
-        [
-            html.Header(id="header"),
-            html.Main(experiment.layout(), id="workspace"),
-            html.Aside(id="sidebar"),
-            html.Div(json.dumps(page_config()), id="page-config", hidden=True),
-        ],
-        id="app",
-    )
-    app.server.register_blueprint(api.blueprint(services))
+    app.layout = _frame(relay_to_the_study(app))
+    for view in VIEWS:
+        view.register(app, services)
+    app.server.register_blueprint(api.blueprint(services, app))
     app.server.after_request(_with_safe_headers)
     app.server.register_error_handler(DependencyException, lambda _: ("No such script.\n", 404))
     app.server.wsgi_app = guarded(app.server.wsgi_app, hosting)
     return app
+
+
+def _frame(relay: dcc.Store) -> html.Div:
+    tabs = [view.layout() for view in VIEWS if view.panels]
+    sides = [
+        html.Section(notes.card.layout(), "card", **attributes(aria_label="Lesson or caption")),
+        html.Div(id="side-top"),
+        html.Div([view.options_layout() for view in VIEWS], id="side-tool"),
+        html.Div(id="side-model", className="side"),
+        html.Div(
+            [html.Div(id="transport", className="transport"), explain.view.layout()],
+            "side-explain",
+            className="side",
+        ),
+        html.Div(
+            [html.Div(id="description"), notes.about.layout()], "side-about", className="side"
+        ),
+    ]
+    return html.Div(
+        [
+            html.Header(id="header"),
+            html.Main(experiment.layout(tabs), id="workspace"),
+            html.Aside(sides, id="sidebar"),
+            html.Dialog(library.view.layout(), "library", **attributes(aria_label="Library")),
+            html.Div(json.dumps(page_config()), id="page-config", hidden=True),
+            relay,
+        ],
+        id="app",
+    )
 
 
 def _with_safe_headers(response: Response) -> Response:

@@ -25,6 +25,10 @@ _MOST_WAITING = 12  # request threads; the rest stay free to answer at once
 _THREADS, _MOST_HEAVY, _MOST_HEAVY_EACH = 48, 12, 3
 
 
+class TicketLost(InputError):
+    """As after a restart. The request can be sent again."""
+
+
 @dataclass(eq=False)
 class _Chore:
     visitor: str
@@ -55,7 +59,7 @@ class Chores:
     def collect(self, visitor: str, ticket: str) -> Future[Any] | None:
         """The finished work, if it finishes within a moment."""
         if not (chore := self._chores.get(ticket)) or chore.visitor != visitor:
-            raise InputError("The server no longer has this request. Try again.")
+            raise TicketLost("The server no longer has this request. Try again.")
         chore.last_seen = time.monotonic()
         if self._waiting.acquire(blocking=False):
             wait([chore.future], _WAIT_S)

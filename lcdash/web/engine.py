@@ -22,6 +22,7 @@ from ..work import Progress, Work, checkpoint, threads
 from .cache import BoundedCache
 
 MOST_TRIALS_SHOWN = 150_000  # in all of a view's simulations, which are held at once
+COMPILING = "Compiling the model. This takes about half a minute, and only on the first start."
 # A request computes only what is quick. The rest is left to a job.
 _INLINE_S, _WAIT_FOR_EQUAL_S = 0.25, 1.0
 _INLINE_CUES_AND_TRIALS = 6000
@@ -38,10 +39,7 @@ class Task(NamedTuple):
 
     def key(self) -> str:
         """A hash of all that decides the numbers. Names of groups and sessions do not."""
-        sessions = [
-            (notation_of(one.trials), one.after, one.iti, one.context, one.shuffle)
-            for one in self.group.sessions
-        ]
+        sessions = [(notation_of(trials), *rest) for trials, *rest in self.group.schedule_key()]
         content = [sessions, self.model.name, self.settings.model_dump(), __version__]
         return hashlib.sha256(orjson.dumps(content)).hexdigest()
 
@@ -67,7 +65,7 @@ class Engine:
         self._ready = threading.Event()
         threading.Thread(target=_compile_kernels, args=[self._ready], daemon=True).start()
 
-    def is_ready(self, wait_s: float) -> bool:
+    def is_ready(self, wait_s: float = 0.5) -> bool:
         return self._ready.wait(wait_s)
 
     def best_so_far(self, task: Task, key: str, compute: bool) -> Progress[GroupRun] | None:

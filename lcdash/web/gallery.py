@@ -1,59 +1,15 @@
-"""The library as the page shows it."""
+"""The library's entries, as the states that the page takes on for them."""
 
 from typing import Any
 
-from ..analysis.contrasts import findings, group_index, session_index, tally
+from ..analysis.contrasts import group_index, session_index
 from ..errors import unknown
 from ..figures.view import View
-from ..protocol import Protocol, format_trials
+from ..protocol import Protocol
 from ..teaching.lesson import Step
 from ..teaching.library import Library
 from ..teaching.scene import Scene
-from ..work import finish
 from .document import to_document
-from .engine import Engine, Glance
-
-_CARD = {"name", "description", "source", "topic", "finding", "contested", "account", "model"}
-
-
-def contents(library: Library) -> dict[str, Any]:
-    return {
-        "presets": [
-            {"id": name, "design": _design(preset), **preset.model_dump(include=_CARD)}
-            for name, preset in library.presets.items()
-        ],
-        "lessons": [
-            {
-                "id": name,
-                "title": lesson.title,
-                "summary": lesson.summary,
-                "steps": len(lesson.steps),
-            }
-            for name, lesson in library.lessons.items()
-        ],
-        "problems": library.problems,
-        "papers": [
-            paper.model_dump(exclude={"figures": {"__all__": {"scene"}}})
-            for paper in library.papers.values()
-        ],
-    }
-
-
-def _design(preset: Protocol) -> list[list[str]]:
-    return [
-        [group.name, " | ".join(format_trials(session.trials) for session in group.sessions)]
-        for group in preset.groups
-    ]
-
-
-def verdict(library: Library, engine: Engine, name: str) -> dict[str, Any]:
-    protocol = Scene(preset=name).start(library.presets)
-    glance = Glance(engine)
-    result = glance.simulate(protocol)
-    if not result.finished:  # presets are few and small, and the answer stays in the cache
-        finish(engine.sharpen(glance.unfinished))
-        result = glance.simulate(protocol)
-    return tally(findings(result))
 
 
 def preset(library: Library, name: str) -> dict[str, Any]:

@@ -39,8 +39,6 @@ def guarded(application: WSGIApplication, hosting: Hosting) -> WSGIApplication:
                 401,
                 {"WWW-Authenticate": 'Basic realm="lcdash", charset="UTF-8"'},
             )
-        if request.path == "/_dash-update-component":
-            return Response("This app has no Dash callbacks.\n", 404)
         return application
 
     def guard(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -1,7 +1,7 @@
 """Long work, run a step at a time for whoever is still waiting for it.
 
-Each visitor has at most one job in a lane, so a new one replaces the old. The first few jobs in a
-lane take turns, and the rest wait in order of arrival.
+A job is known by a key, which starts with its visitor's secret, and a new job replaces the old of
+that key. The first few jobs in a lane take turns, and the rest wait in order of arrival.
 """
 
 import logging
@@ -52,41 +52,45 @@ class Lane:
         for _ in range(workers):
             threading.Thread(target=self._serve, daemon=True).start()
 
-    def start(self, visitor: str, work: Work[Any], subject: Any = None) -> None:
+    def start(self, key: str, work: Work[Any], subject: Any = None) -> None:
         with self._changed:
-            self.forget(visitor)
+            self.forget(key)
             if len(self._jobs) >= MOST_JOBS:
                 raise InputError(TOO_BUSY)
-            self._jobs[visitor] = Job(work, subject)
+            self._jobs[key] = Job(work, subject)
             self._changed.notify()
 
-    def find(self, visitor: str) -> Job | None:
-        """The visitor's job. Asking also shows that its page is still there."""
+    def find(self, key: str) -> Job | None:
+        """Asking also shows that the job's page is still there."""
         with self._changed:
-            if job := self._jobs.get(visitor):
+            if job := self._jobs.get(key):
                 job.last_seen = time.monotonic()
             return job
 
-    def status(self, visitor: str) -> dict[str, Any] | None:
+    def status(self, key: str) -> dict[str, Any] | None:
         with self._changed:
-            if not (job := self.find(visitor)):
+            if not (job := self.find(key)):
                 return None
             waiting = self._running()[self._sharing :]
             position = waiting.index(job) + 1 if job in waiting else 0
             fields = {name: getattr(job, name) for name in ("state", "done", "steps", "message")}
             return fields | {"position": position}
 
-    def stop(self, visitor: str) -> None:
+    def stop(self, key: str) -> None:
         """End the job, but keep what it has so far."""
         with self._changed:
-            if (job := self._jobs.get(visitor)) and job.state == "running":
+            if (job := self._jobs.get(key)) and job.state == "running":
                 job.state, job.work = "stopped", iter(())
                 self._changed.notify()
 
-    def forget(self, visitor: str) -> None:
+    def forget(self, key: str) -> None:
         with self._changed:
-            self.stop(visitor)
-            self._jobs.pop(visitor, None)
+            self.stop(key)
+            self._jobs.pop(key, None)
+
+    def keys_from(self, start: str) -> list[str]:
+        with self._changed:
+            return [key for key in self._jobs if key.startswith(start)]
 
     def _running(self) -> list[Job]:
         return [job for job in self._jobs.values() if job.state == "running"]
@@ -94,9 +98,9 @@ class Lane:
     def _next(self) -> Job:
         with self._changed:
             while True:
-                for visitor, job in list(self._jobs.items()):
+                for key, job in list(self._jobs.items()):
                     if time.monotonic() - job.last_seen > PATIENCE_S:
-                        self.forget(visitor)
+                        self.forget(key)
                 if ready := [job for job in self._running()[: self._sharing] if not job.step_began]:
                     job = min(ready, key=lambda one: one.spent_s)
                     job.step_began = time.monotonic()

@@ -11,6 +11,7 @@ from ..figures.view import View
 from ..protocol import Protocol, validate
 from ..protocol.limits import MAX_FILE_BYTES
 from ..protocol.record import Record
+from ..protocol.schema import SettingValues
 
 VERSION = "v1"
 LONGEST = 60_000  # characters; longer links do not survive mail and some browsers
@@ -35,8 +36,9 @@ class SharedState(Record):
     view: View = View()
     selection: Selection = Selection()
     side: Literal["model", "explain", "about", "tool"] = "model"
-    forms: dict[str, dict[str, str | bool]] = {}
+    forms: dict[str, dict[str, str | bool | list[str]]] = {}
     lesson: LessonPlace | None = None
+    set_aside: dict[str, SettingValues] = {}  # other models' settings
 
 
 def encode(state: SharedState) -> str:

@@ -7,11 +7,11 @@ from ..figures.view import View
 from ..models import MODELS, Model
 from ..protocol import Protocol, Session, load_protocol
 from ..protocol.limits import MAX_FILE_BYTES, MAX_GROUPS, MAX_TRIALS
-from ..teaching.library import LAB_TOPIC
+from ..study.file import MAX_STUDY_BYTES
 from ..teaching.panels import PANELS
 from ..tools import TOOLS
-from .data_import import NO_DATA
 from .document import session_document, to_document
+from .views import VIEWS
 
 _NEW_SESSIONS = [
     {"name": "Conditioning", "trials": "3A+"},
@@ -24,19 +24,21 @@ FIRST_PRESET = "spontaneous-recovery"
 def page_config() -> dict[str, Any]:
     return {
         "models": {name: _describe(model) for name, model in MODELS.items()},
-        "panels": {name: {"title": one.title, "model": one.model} for name, one in PANELS.items()},
-        "tools": {
-            name: {
-                "title": one.title,
-                "purpose": one.purpose,
-                "needsData": one.needs_data,
-                "options": one.options.declarations(),
-            }
-            for name, one in TOOLS.items()
+        "views": [
+            {
+                "name": "experiment",
+                "title": "Experiment",
+                "panels": {"trials": "Trials"} | {name: one.title for name, one in PANELS.items()},
+            },
+            *({"name": one.name, "title": one.title, "panels": one.panels} for one in VIEWS),
+        ],
+        "onlyFor": {name: one.model for name, one in PANELS.items() if one.model},
+        "optionKinds": {
+            name: {one["name"]: one["kind"] for one in tool.options.declarations()}
+            for name, tool in TOOLS.items()
         },
-        "labTopic": LAB_TOPIC,
-        "noData": NO_DATA,
         "firstView": View().model_dump(),
+        "firstPreset": FIRST_PRESET,
         "firstDocument": to_document(load_protocol(FIRST_PRESET)),
         "newDocument": to_document(
             Protocol.model_validate({"groups": [{"sessions": _NEW_SESSIONS}]})
@@ -47,7 +49,12 @@ def page_config() -> dict[str, Any]:
         "plotOptions": PLOT_OPTIONS,
         "groupColours": GROUP_COLOURS,
         "margins": {"left": LEFT_MARGIN, "right": RIGHT_MARGIN},
-        "limits": {"fileBytes": MAX_FILE_BYTES, "groups": MAX_GROUPS, "trials": MAX_TRIALS},
+        "limits": {
+            "fileBytes": MAX_FILE_BYTES,
+            "studyBytes": MAX_STUDY_BYTES,
+            "groups": MAX_GROUPS,
+            "trials": MAX_TRIALS,
+        },
     }
 
 

@@ -37,3 +37,7 @@ def visitor() -> str:
     if not 16 <= len(token) <= 64:
         raise InputError("This request needs an X-Visitor header: a secret of 16 to 64 characters.")
     return token
+
+
+def job_key(name: str) -> str:
+    return f"{visitor()}/{name}"

@@ -8,11 +8,12 @@ from ..data import Dataset, match
 from ..errors import InputError
 from ..protocol import Protocol
 from ..result import Result
+from ..study.sources import DataSource
 from ..teaching.library import Library
 from .chores import Chores
-from .data_import import NO_DATA, Uploads
 from .engine import Engine, Glance
 from .jobs import Lane
+from .uploads import Uploads
 
 _TOO_LARGE = "They do not fit in this server's cache. Use fewer trials, or raise --cache-mb."
 
@@ -31,11 +32,12 @@ class Services:
     background: Lane  # searches, sweeps and fits, which edits leave alone
     chores: Chores  # requests
     uploads: Uploads = field(default_factory=Uploads)
+    verdicts: dict[str, dict[str, Any]] = field(default_factory=dict)  # of presets, once known
 
-    def dataset(self, visitor: str, protocol: Protocol) -> Dataset:
-        if (scores := self.uploads.get(visitor)) is None:
-            raise InputError(NO_DATA)
-        return match(scores, protocol)
+    def dataset(self, visitor: str, source: DataSource | None, protocol: Protocol) -> Dataset:
+        if not source:
+            raise InputError("There is no data yet. Load a file, or try the simulated example.")
+        return match(self.uploads.reading(visitor, source).scores(), protocol)
 
     def finished_result(self, protocol: Protocol) -> Result:
         result = Glance(self.engine).simulate(protocol)
@@ -45,17 +47,17 @@ class Services:
             )
         return result
 
-    def keep_sharpening(self, visitor: str, glance: Glance) -> dict[str, Any] | None:
-        """Make the visitor's live job cover what this glance lacked, and give its status."""
-        job, wanted = self.live.find(visitor), glance.unfinished
+    def keep_sharpening(self, key: str, glance: Glance) -> dict[str, Any] | None:
+        """Make this live job cover what this glance lacked, and give its status."""
+        job, wanted = self.live.find(key), glance.unfinished
         if not wanted:
-            self.live.forget(visitor)
+            self.live.forget(key)
         elif not job or not job.subject.keys >= wanted.keys():
-            self.live.start(visitor, self.engine.sharpen(wanted), _Wanted(set(wanted), False))
+            self.live.start(key, self.engine.sharpen(wanted), _Wanted(set(wanted), False))
         elif job.state == "finished" and job.ended < glance.began:  # and the cache has let it go
             if job.subject.again:
                 return {"state": "failed", "done": 1, "message": _TOO_LARGE}
-            self.live.start(visitor, self.engine.sharpen(wanted), _Wanted(set(wanted), True))
-        status = self.live.status(visitor)
+            self.live.start(key, self.engine.sharpen(wanted), _Wanted(set(wanted), True))
+        status = self.live.status(key)
         # If it has only just finished, the page must still ask once more.
         return status and status | ({"state": "running"} if status["state"] == "finished" else {})

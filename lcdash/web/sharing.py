@@ -11,7 +11,9 @@ from pydantic import BaseModel
 
 from ..bench.trial_lists import file_stem
 from ..convert import OutcomeNeeded, convert
-from ..protocol import Protocol, dump_protocol, read_protocol
+from ..protocol import Protocol, dump_protocol, read_protocol, validate
+from ..simulation import configure
+from ..study import Study
 from . import links
 from .document import to_document
 from .replies import answer, posted
@@ -22,6 +24,10 @@ _PROTOCOL_KEY = re.compile(rb'^\W*(groups|format)"?\s*:', re.MULTILINE | re.IGNO
 
 class Fragment(BaseModel):
     text: str
+
+
+class SavedPage(BaseModel):
+    page: dict[str, Any] = {}  # what a link would hold, besides the protocol
 
 
 class Collection(BaseModel):
@@ -45,6 +51,16 @@ def blueprint() -> Blueprint:
         card = {"title": f"Imported from {converted.source}", "text": " ".join(converted.notes)}
         return answer({"doc": to_document(converted.protocol), "card": card})
 
+    @routes.post("/open/study")
+    def open_study() -> Response:
+        """Checks all of a study's file but its bulk, which stays in the browser."""
+        study, page = posted(Study), posted(SavedPage).page
+        seen = validate(links.SharedState, page | {"protocol": study.protocol})
+        for record in study.results:
+            configure(record.question.protocol)
+        checked = study.model_dump(mode="json", include={"data", "results"})
+        return answer(_for_the_page(seen) | checked)
+
     @routes.post("/save")
     def save() -> Response:
         return Response(dump_protocol(posted(Protocol)), mimetype="application/yaml")
@@ -65,18 +81,21 @@ def blueprint() -> Blueprint:
 
     @routes.post("/link/read")
     def read_link() -> Response:
-        state = links.decode(posted(Fragment).text)
-        documents = {
-            "doc": to_document(state.protocol),
-            "pinned": state.pinned and to_document(state.pinned),
-        }
-        return answer(state.model_dump(exclude={"protocol", "pinned"}) | documents)
+        return answer(_for_the_page(links.decode(posted(Fragment).text)))
 
     @routes.post("/script")
     def script() -> Response:
         return answer(as_python(posted(Protocol)))
 
     return routes
+
+
+def _for_the_page(state: links.SharedState) -> dict[str, Any]:
+    documents = {
+        "doc": to_document(state.protocol),
+        "pinned": state.pinned and to_document(state.pinned),
+    }
+    return state.model_dump(exclude={"protocol", "pinned"}) | documents
 
 
 def as_python(protocol: Protocol) -> str:

@@ -1,113 +1,107 @@
-"""Starting a tool as the visitor's background job, and handing over what it finds."""
+"""Running a tool as a background job, and what the page does with a result's record."""
 
-from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from flask import Blueprint, Response
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
-from ..analysis.search import Ranking
 from ..bench.report import report
 from ..bench.trial_lists import trial_archive
-from ..errors import InputError, unknown
-from ..figures.results import figures_of
-from ..protocol import Protocol, validate
+from ..errors import InputError, quoted
+from ..protocol import Protocol
+from ..study import Study
+from ..study.answers import answer_of
+from ..study.picks import Edit, applied
+from ..study.records import Question, check_tool
+from ..study.sources import DataSource
 from ..tools import TOOLS
 from .document import to_document
-from .outcomes import outcome
-from .replies import answer, csv_file, posted, visitor
+from .forms import Typed, form_of, options_of
+from .replies import answer, job_key, posted, visitor
 from .services import Services
 
-_KEPT_ROWS = 50_000
+_MOST_JOBS_EACH = 3
 
 
 class Start(BaseModel):
-    protocol: Any
-    options: dict[str, Any] = {}
+    name: Annotated[str, Field(max_length=64)]  # the page's own, for this job
+    tool: Annotated[str, AfterValidator(check_tool)]
+    protocol: Protocol
+    form: Typed = {}
+    data: DataSource | None = None
+
+
+class Follow(BaseModel):
+    name: str
+    steps: int = 0  # that the page has seen
 
 
 class Pick(BaseModel):
-    pick: Annotated[list[Annotated[int, Field(ge=0)]], Field(max_length=2)]
+    base: Protocol
+    current: Protocol
+    edits: Annotated[list[Edit], Field(max_length=2)]
 
 
 class Export(BaseModel):
-    protocol: Any
+    protocol: Protocol
     subjects: Annotated[int, Field(ge=0)] = 0
 
 
-@dataclass
-class Shelf:
-    """What a visitor's job is, and what their earlier ones found."""
-
-    tool: str
-    earlier: dict[str, Any] = field(default_factory=dict)
-
-
-def results_of(services: Services) -> dict[str, Any]:
-    if not (job := services.background.find(visitor())):
-        return {}
-    current = {job.subject.tool: job.value} if job.value is not None else {}
-    return {**job.subject.earlier, **current}
+def question_of(asked: Start) -> Question:
+    form = form_of(asked.tool, asked.protocol, asked.form)
+    for entry in form:
+        if entry.is_gone:
+            raise InputError(
+                f"{entry.option['name']}: {quoted(entry.value)} is gone. Choose another."
+            )
+        if entry.value == []:
+            raise InputError(f"{entry.option['name']}: Choose at least one.")
+    data = asked.data if TOOLS[asked.tool].needs_data else None
+    return Question(tool=asked.tool, protocol=asked.protocol, options=options_of(form), data=data)
 
 
 def blueprint(services: Services) -> Blueprint:
-    routes = Blueprint("tools", __name__)
+    routes, jobs = Blueprint("tools", __name__), services.background
 
-    def result(tool: str) -> Any:
-        if tool not in (found := results_of(services)):
-            raise InputError("The server no longer has this result. Run it again.")
-        return found[tool]
-
-    @routes.post("/tools/<tool>/start")
-    def start(tool: str) -> Response:
-        if tool not in TOOLS:
-            raise unknown("tool", tool, TOOLS)
+    @routes.post("/tools/start")
+    def start() -> Response:
         asked = posted(Start)
-        protocol = validate(Protocol, asked.protocol)
-        data = services.dataset(visitor(), protocol) if TOOLS[tool].needs_data else None
-        work = TOOLS[tool].start(protocol, asked.options, services.pool, data)
-        earlier = {name: found for name, found in results_of(services).items() if name != tool}
-        services.background.start(visitor(), work, Shelf(tool, earlier))
-        return answer(services.background.status(visitor()))
+        question, data = question_of(asked), None
+        if TOOLS[asked.tool].needs_data:
+            data = services.dataset(visitor(), asked.data, asked.protocol)
+        if len(jobs.keys_from(job_key(""))) >= _MOST_JOBS_EACH:
+            raise InputError(f"You have {_MOST_JOBS_EACH} jobs running. Wait, or cancel one.")
+        jobs.start(job_key(asked.name), question.ask(data, services.pool))
+        return answer(question.model_dump(mode="json"))
 
-    @routes.post("/tools/<tool>/show")
-    def show(tool: str) -> Response:
-        return answer(outcome(result(tool)))
+    @routes.post("/tools/follow")
+    def follow() -> Response:
+        """The job's status, with what it has found if that is new."""
+        asked = posted(Follow)
+        status: dict[str, Any] | None = jobs.status(job_key(asked.name))
+        if not status or not (job := jobs.find(job_key(asked.name))):
+            raise InputError("The server no longer has this job. Run it again.")
+        has_ended = status["state"] != "running"
+        if (found := job.value) is not None and (has_ended or status["steps"] != asked.steps):
+            summary, *warnings = found.summary.splitlines()
+            status["found"] = {"summary": summary, "warnings": warnings}
+            status["answer"] = answer_of(found, with_csv=has_ended).model_dump()
+        return answer(status)
 
-    @routes.post("/tools/<tool>/open")
-    def open_pick(tool: str) -> Response:
-        try:
-            return answer(to_document(result(tool).protocol(*posted(Pick).pick)))
-        except (IndexError, TypeError):
-            raise InputError("There is no such result.") from None
-
-    @routes.post("/tools/<tool>/table")
-    def table(tool: str) -> Response:
-        found = result(tool)
-        return csv_file(
-            found.to_frame(_KEPT_ROWS) if isinstance(found, Ranking) else found.to_frame()
-        )
+    @routes.post("/tools/pick")
+    def pick() -> Response:
+        asked = posted(Pick)
+        return answer(to_document(applied(asked.edits, asked.base, asked.current)))
 
     @routes.post("/trial-lists")
     def trial_lists() -> Response:
         asked = posted(Export)
-        return Response(
-            trial_archive(validate(Protocol, asked.protocol), asked.subjects),
-            mimetype="application/zip",
-        )
+        return Response(trial_archive(asked.protocol, asked.subjects), mimetype="application/zip")
 
     @routes.post("/report")
     def make_report() -> Response:
-        protocol = posted(Protocol)
-        analyses = [
-            (TOOLS[tool].title, found.summary, next(iter(figures_of(found).values())))
-            for tool, found in results_of(services).items()
-            # A result for another design would mislead.
-            if found.base == protocol
-        ]
-        return Response(
-            report(services.finished_result(protocol), analyses),
-            mimetype="application/octet-stream",
-        )
+        study = posted(Study)
+        content = report(services.finished_result(study.protocol), study.analyses())
+        return Response(content, mimetype="application/octet-stream")
 
     return routes

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt
 
+from ..analysis.renaming import rename_group, rename_session
 from ..errors import InputError, quoted
 from ..models import get_model
-from ..protocol import parse_trials
+from ..protocol import Protocol, parse_trials
 from ..protocol.contrasts import check_range
 from ..protocol.notation import parse_cues
 from ..protocol.quantities import parse_value, split_durations
 from ..protocol.record import check_name
 from ..protocol.schema import check_duration
+from .document import to_document
 
 
 class Typed(BaseModel):
@@ -20,6 +22,10 @@ class Typed(BaseModel):
     gaps: int = 0  # between the trials of the session, for intervals
     model: str = ""  # and `name`, for a setting
     name: str = ""
+    protocol: Protocol | None = None  # and the place of what is renamed in it
+    group: NonNegativeInt = 0
+    session: NonNegativeInt | None = None
+    all_groups: bool = False
 
 
 def _intensity(typed: Typed) -> float:
@@ -47,8 +53,23 @@ def _setting(typed: Typed) -> Any:
     return getattr(get_model(typed.model).settings.read({typed.name: typed.text}), typed.name)
 
 
+def _renamed(typed: Typed) -> dict[str, Any]:
+    protocol, name = typed.protocol, check_name(typed.text)
+    try:
+        group = (protocol.groups if protocol else ())[typed.group]
+        session = None if typed.session is None else group.sessions[typed.session]
+    except IndexError:
+        raise InputError("This is no longer in the design.") from None
+    assert protocol
+    if not session:
+        return to_document(rename_group(protocol, group.name, name))
+    groups = [one.name for one in protocol.groups if typed.all_groups or one is group]
+    return to_document(rename_session(protocol, groups, session.name, name))
+
+
 READERS: dict[str, Callable[[Typed], Any]] = {
     "name": lambda typed: check_name(typed.text),
+    "rename": _renamed,
     "context": lambda typed: check_name(typed.text) if typed.text.strip() else None,
     "trials": lambda typed: parse_trials(typed.text),
     "cues": lambda typed: parse_cues(typed.text.strip()),

@@ -1,5 +1,7 @@
 """Using the page as a person does, and checking it against Python."""
 
+import json
+
 import numpy as np
 from axe_playwright_python.sync_playwright import Axe
 from numpy.testing import assert_allclose
@@ -9,8 +11,12 @@ from lcdash.figures import trial_axis
 from lcdash.figures.causes import STRIP_PITCH
 from lcdash.protocol import Protocol, validate
 from lcdash.web.document import to_document
+from lcdash.web.views.controls import field_id
 
 STATE = "(await import('./assets/js/store.js')).state"
+SETTLED = """() => document.querySelector('[data-plots=current]') &&
+    !document.querySelector('.view:not([hidden], [data-state=current], #library-view)') &&
+    !document.querySelector('#library[open] [data-state=stale]')"""
 
 
 class Driver:
@@ -23,10 +29,14 @@ class Driver:
         self.settle(timeout=240_000)  # the first start compiles
 
     def settle(self, timeout=60_000):
-        self.page.wait_for_selector("[data-plots=current]", state="attached", timeout=timeout)
+        """Wait for the plots and every view in sight to be of the study as it is."""
+        self.page.wait_for_function(SETTLED, timeout=timeout)
+
+    def state(self, part):
+        return self.page.evaluate(f"async () => {STATE}.{part}")
 
     def protocol(self):
-        return validate(Protocol, self.page.evaluate(f"async () => {STATE}.doc"))
+        return validate(Protocol, self.state("doc"))
 
     def document(self):
         """The protocol as plain entries, for a test to change as it expects the page to."""
@@ -34,6 +44,18 @@ class Driver:
 
     def plotted(self, plot):
         return self.page.evaluate(f"document.querySelector('#{plot}-plot').data")
+
+    def graphed(self):
+        """The traces of the view in sight."""
+        self.settle()
+        plot = self.page.locator(".view:visible .js-plotly-plot")
+        plot.locator(".main-svg").first.wait_for()
+        self.pause()
+        return plot.evaluate("plot => plot.data")
+
+    def pause(self):
+        """For what Dash has been told to reach the study."""
+        self.page.evaluate("new Promise((done) => setTimeout(() => setTimeout(done, 20), 20))")
 
     def expect(self, document, response="freezing", stage="after_cue"):
         """Wait for the page to hold `document`, and check both plots against `lcdash.simulate`."""
@@ -86,6 +108,23 @@ class Driver:
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
+        self.pause()
+
+    def control(self, *path):
+        """The field of a Dash view that writes to this place in the study."""
+        return self.page.locator(f"[id='{json.dumps(field_id(path), separators=(',', ':'))}']")
+
+    def set(self, *path, to):
+        """Type into such a field, or choose from it by an option's text."""
+        self.settle()
+        control = self.control(*path)
+        if control.evaluate("element => element.tagName") == "BUTTON":
+            control.click()
+            self.page.get_by_role("option", name=to, exact=True).click()
+        else:
+            control.fill(to)
+            control.blur()
+        self.pause()
 
     def choose(self, name):
         self.page.get_by_role("radio", name=name, exact=True).check()
@@ -99,20 +138,50 @@ class Driver:
         self.page.locator(f"#{field}").fill(text)
 
     def library(self, shelf, entry):
-        """Open an entry of the library, and wait for it."""
+        """Open an entry of the library, or one of My studies by its id, and wait for it."""
         self.press("Library")
-        self.choose(shelf)
-        with self.page.expect_response("**/api/experiment"):
-            self.page.locator(f"[data-entry='{entry}'] h4 button:visible").click()
+        self.press(shelf)
+        self.page.locator(f"[data-entry='{entry}'] h4 button:visible").click()
+        self.page.locator("#library").wait_for(state="hidden")
         self.settle()
 
     def violations(self):
         found = Axe().run(self.page).response["violations"]
         return [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] != "minor"]
 
+    def upload(self, action, content, name):
+        with self.page.expect_file_chooser() as asked:
+            action()
+        buffer = content if isinstance(content, bytes) else content.encode()
+        asked.value.set_files({"name": name, "mimeType": "text/plain", "buffer": buffer})
+
     def open(self, content, name="design.yaml"):
-        file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
-        self.page.locator("#header input[type=file]").set_input_files(file)
+        self.upload(lambda: self.menu("File", "Open a file…"), content, name)
+
+    def load(self, content, name="scores.csv"):
+        self.press("Data")
+        with self.page.expect_response("**/api/data/read"):
+            self.upload(lambda: self.press("Choose files"), content, name)
+        self.page.locator(".data-name", has_text=name).wait_for()
+        self.settle()
+
+    def run(self, tool, **options):
+        """Start a tool, with these options typed or chosen."""
+        self.press("Data" if tool in ("fit", "contest", "recovery") else "Design")
+        self.press(tool.title())
+        for name, value in options.items():
+            self.set("forms", tool, name, to=value)
+        with self.page.expect_response("**/tools/start"):
+            self.press(f"Run {tool}")
+
+    def finished(self, timeout=120_000):
+        """The view in sight, once no job is running."""
+        for _ in range(timeout // 100):
+            if not self.state("jobs.length"):
+                self.settle()
+                return self.page.locator("#tracks > .view:visible")
+            self.page.wait_for_timeout(100)
+        raise TimeoutError("A job is still running.")
 
     def download(self, action):
         with self.page.expect_download() as started:

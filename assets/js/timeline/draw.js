@@ -3,7 +3,7 @@ import { svg } from "../dom.js";
 import { sessionResults } from "../results.js";
 import { cuesText, sessionText } from "../session-fields.js";
 import { state } from "../store.js";
-import { HEAD_HEIGHT, ROW_HEIGHT, geometry, sessionWidth } from "./geometry.js";
+import { geometry, HEAD_HEIGHT, ROW_HEIGHT, sessionWidth } from "./geometry.js";
 
 export const BODY = { y: HEAD_HEIGHT, height: ROW_HEIGHT - HEAD_HEIGHT - 3 };
 const CUE = { y: HEAD_HEIGHT + 17, height: 14 };
@@ -29,12 +29,17 @@ const box = (x, width, y, height) => `M${x.toFixed(1)} ${y}h${width.toFixed(1)}v
 
 function shading(results, start, from, to) {
   const causeOf = [];
-  results.written.forEach((trial, place) => (causeOf[trial] = results.readout.mapCause[results.offset + place]));
+  for (const [place, trial] of results.written.entries()) causeOf[trial] = results.readout.mapCause[results.offset + place];
   const paths = new Map();
-  eachRun(from, to, (i) => causeOf[i], (first, last, cause) => {
-    const shape = box(geometry.x(start + first), (last - first) * geometry.unit, BODY.y, BODY.height);
-    if (cause) paths.set(cause, (paths.get(cause) ?? "") + shape);
-  });
+  eachRun(
+    from,
+    to,
+    (i) => causeOf[i],
+    (first, last, cause) => {
+      const shape = box(geometry.x(start + first), (last - first) * geometry.unit, BODY.y, BODY.height);
+      if (cause) paths.set(cause, (paths.get(cause) ?? "") + shape);
+    },
+  );
   const { causes } = results.readout;
   return [...paths].map(([cause, d]) => svg("path", { d, class: "shade", "data-cause": cause, fill: (causes[cause] ?? causes.at(-1)).colour }));
 }
@@ -46,6 +51,7 @@ function cueLabel(text, x, room) {
   return svg("text", { x, y: CUE.y + 11, class: squeezed && "small", textLength: shown.length * 5.5 > room && room, lengthAdjust: "spacingAndGlyphs" }, shown);
 }
 
+/** @param {Trial} trial */
 function detailedTrial([cues, shock, probe], x, index) {
   const { unit } = geometry;
   const inset = Math.max(1, unit * 0.08);
@@ -65,13 +71,23 @@ function detailedTrial([cues, shock, probe], x, index) {
 function mergedTrials(trials, start, from, to) {
   const paths = { bolt: "", cues: "" };
   const run = (first, last) => [geometry.x(start + first), Math.max((last - first) * geometry.unit, 1)];
-  eachRun(from, to, (i) => trials[i][1], (first, last, shock) => {
-    const height = Math.round(3 + 10 * shock);
-    if (shock) paths.bolt += box(...run(first, last), CUE.y - 1 - height, height);
-  });
-  eachRun(from, to, (i) => trials[i][0].length > 0 && !trials[i][2], (first, last, cued) => {
-    if (cued) paths.cues += box(...run(first, last), CUE.y + 3, CUE.height - 6);
-  });
+  eachRun(
+    from,
+    to,
+    (i) => trials[i][1],
+    (first, last, shock) => {
+      const height = Math.round(3 + 10 * shock);
+      if (shock) paths.bolt += box(...run(first, last), CUE.y - 1 - height, height);
+    },
+  );
+  eachRun(
+    from,
+    to,
+    (i) => trials[i][0].length > 0 && !trials[i][2],
+    (first, last, cued) => {
+      if (cued) paths.cues += box(...run(first, last), CUE.y + 3, CUE.height - 6);
+    },
+  );
   return Object.entries(paths).map(([name, d]) => svg("path", { d, class: `merged ${name}` }));
 }
 

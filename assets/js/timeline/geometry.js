@@ -10,10 +10,14 @@ const FEWEST_IN_VIEW = 8;
 export const geometry = {
   element: null,
   pixels: 1,
+  // In trial units, apart from `unit`, which is the pixels of one.
+  ...{ left: 0, right: 1, width: 1, gap: 1, unit: 1, starts: [] },
   margin: config.margins.left,
   x: (unit) => (unit - geometry.left) * geometry.unit,
   unitAt: (clientX) => geometry.left + (clientX - geometry.element.getBoundingClientRect().left) / state.magnify / geometry.unit,
 };
+
+export const focusTimeline = () => geometry.element.focus({ preventScroll: true });
 
 export const sessionWidth = (session) => session.trials.length || geometry.gap;
 
@@ -44,7 +48,10 @@ export function groupAt(clientY) {
 // The session nearest to x, with the place in it, which may be outside its trials.
 export function nearestSession(group, x) {
   const { sessions } = state.doc.groups[group];
-  const session = Math.max(geometry.starts[group].findLastIndex((start) => start - geometry.gap / 2 <= x), 0);
+  const session = Math.max(
+    geometry.starts[group].findLastIndex((start) => start - geometry.gap / 2 <= x),
+    0,
+  );
   return sessions.length ? { session, place: x - geometry.starts[group][session] } : null;
 }
 

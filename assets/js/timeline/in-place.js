@@ -2,11 +2,12 @@
 import { clamp } from "../dom.js";
 import { field } from "../field.js";
 import { state } from "../store.js";
+import { focusTimeline } from "./geometry.js";
 
 export function editInPlace(label, spec, text, width = 110) {
   const root = document.getElementById("timeline");
   const [box, frame] = [label.getBoundingClientRect(), root.getBoundingClientRect()];
-  root.querySelector(".in-place")?.remove();
+  focusTimeline(); // which closes any other
   const editor = field(spec);
   editor.classList.add("in-place");
   editor.style.width = `${width}px`;
@@ -14,8 +15,9 @@ export function editInPlace(label, spec, text, width = 110) {
   editor.style.left = `${clamp(x - width / 2, 4, root.clientWidth - width - 4)}px`;
   editor.style.top = `${y - 14}px`;
   editor.show(text);
-  editor.addEventListener("finished", () => {
-    if (document.activeElement === editor.input) root.querySelector(".rows").focus();
+  editor.addEventListener("finished", () => document.activeElement === editor.input && focusTimeline());
+  editor.input.addEventListener("blur", () => {
+    editor.letGo();
     editor.remove();
   });
   root.append(editor);

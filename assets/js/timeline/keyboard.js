@@ -4,7 +4,7 @@ import { selectedGroup, selectedSession, setView, state } from "../store.js";
 import { revealSelection, zoom } from "./geometry.js";
 
 export const KEY_HELP =
-  "Arrows move, Shift extends, Alt moves trials. Space: shock. P: probe. I: insert. Delete. Enter: type trials. + − 0: zoom.";
+  "Arrows move, Shift extends, Alt moves trials. Space: shock. P: probe. I: insert. Delete. Enter: type trials; Escape: back. + − 0: zoom.";
 
 function step(direction, { shiftKey, altKey }) {
   const { group, session, anchor, focus } = state.selection;
@@ -25,6 +25,12 @@ function changeRow(direction) {
   actions.select(group + direction, session, anchor, focus);
 }
 
+function typeTrials() {
+  const input = document.getElementById("session-trials");
+  if (!input.checkVisibility()) setView({ panel: "trials" });
+  input.focus();
+}
+
 const KEYS = {
   arrowleft: (event) => step(-1, event),
   arrowright: (event) => step(1, event),
@@ -38,7 +44,7 @@ const KEYS = {
   insert: actions.insertTrials,
   delete: actions.deleteTrials,
   backspace: actions.deleteTrials,
-  enter: () => (selectedSession() ? document.getElementById("session-trials").focus() : actions.addSession()),
+  enter: () => (selectedSession() ? typeTrials() : actions.addSession()),
   "+": () => zoom(1.5),
   "=": () => zoom(1.5),
   "-": () => zoom(1 / 1.5),

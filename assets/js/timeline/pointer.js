@@ -4,7 +4,7 @@ import { clamp } from "../dom.js";
 import { changeSessions, changeTrials, painted, replaceAt } from "../edits.js";
 import { SESSION_FIELDS, sessionText } from "../session-fields.js";
 import { commit, selectedRange, selectedSession, state } from "../store.js";
-import { HEAD_HEIGHT, ROW_HEIGHT, geometry, groupAt, nearestSession, showWindow, trialAt, zoom } from "./geometry.js";
+import { geometry, groupAt, HEAD_HEIGHT, nearestSession, ROW_HEIGHT, showWindow, trialAt, zoom } from "./geometry.js";
 import { editInPlace } from "./in-place.js";
 
 const DRAG_PIXELS = 5;
@@ -13,7 +13,7 @@ const DRAG_PIXELS = 5;
 
 function paint(group, { session, trial }, origin) {
   const { sessions } = state.doc.groups[group];
-  const brush = painted(sessions[session].trials[trial][1] ? 0 : 1);
+  const brush = painted(!sessions[session].trials[trial][1]);
   const gesture = {};
   let [low, high] = [origin, origin];
   const move = (x) => {

@@ -3,9 +3,9 @@ import * as actions from "../actions.js";
 import { config, groupColour } from "../config.js";
 import { button, h, icon, iconButton, menuButton, morph } from "../dom.js";
 import { describeTrial } from "../session-fields.js";
-import { selectedGroup, selectedRange, selectedSession, setView, state, subscribe, watch } from "../store.js";
+import { selectedGroup, selectedRange, selectedSession, setView, state, watch } from "../store.js";
 import { BODY, drawRow } from "./draw.js";
-import { ROW_HEIGHT, geometry, measure, showWindow, zoom } from "./geometry.js";
+import { geometry, measure, ROW_HEIGHT, showWindow, zoom } from "./geometry.js";
 import { editInPlace } from "./in-place.js";
 import { KEY_HELP, listenToKeys } from "./keyboard.js";
 import { listenToPointer } from "./pointer.js";
@@ -16,11 +16,8 @@ const HINTS = {
 };
 
 function groupLabel({ name }, index, groups) {
-  const rename = () => {
-    const where = actions.target(index);
-    const begin = () => ({ apply: (text, options) => actions.renameGroup(where, text, options) });
-    editInPlace(label, { label: "Group name", kind: "name", begin }, name, 148);
-  };
+  const context = () => ({ where: { group: state.doc.groups[index].name } });
+  const rename = () => editInPlace(label, { label: "Group name", kind: "name", context }, name, 148);
   const items = () => [
     ["Rename group", rename],
     ["Add a session", () => actions.addSession(index, state.doc.groups[index].sessions.length - 1)],
@@ -42,7 +39,8 @@ function footer() {
   pan.addEventListener("input", () => showWindow(Number(pan.value), geometry.right - geometry.left));
   const out = iconButton("minus", "Zoom out", () => zoom(1 / 2));
   const fit = iconButton("fit", "Show all trials", () => setView({ window: null }));
-  subscribe(() => {
+  const inputs = () => [state.doc, state.view, state.tool, state.reply];
+  watch(inputs, () => {
     const zoomed = Boolean(state.view.window);
     add.disabled = !actions.canAddGroup();
     const text = HINTS[state.tool] + (state.doc.model === "latent-cause" ? " Shading shows each trial's most probable cause." : "");
@@ -51,15 +49,24 @@ function footer() {
     pan.hidden = out.disabled = fit.disabled = !zoomed;
     if (zoomed) Object.assign(pan, { max: Math.max(geometry.width - (geometry.right - geometry.left), 0), value: geometry.left });
   });
-  return h("div", { class: "timeline-footer" }, add, hint, keys, pan, out, iconButton("plus", "Zoom in", () => zoom(2)), fit);
+  return h(
+    "div",
+    { class: "timeline-footer" },
+    add,
+    hint,
+    keys,
+    pan,
+    out,
+    iconButton("plus", "Zoom in", () => zoom(2)),
+    fit,
+  );
 }
 
 function place(frame, spot) {
   frame.hidden = !spot;
   if (!spot) return;
   frame.style.cssText =
-    `left:${geometry.x(spot.start)}px;width:${spot.width * geometry.unit}px;` +
-    `top:${spot.group * ROW_HEIGHT + BODY.y}px;height:${BODY.height}px`;
+    `left:${geometry.x(spot.start)}px;width:${spot.width * geometry.unit}px;` + `top:${spot.group * ROW_HEIGHT + BODY.y}px;height:${BODY.height}px`;
 }
 
 function announcement() {
@@ -74,7 +81,13 @@ export function mountTimeline(root) {
   const cursor = h("div", { class: "selection" });
   const drop = h("div", { class: "selection drop", hidden: true });
   const spoken = h("div", { class: "visually-hidden", "aria-live": "polite" });
-  const rows = h("div", { class: "rows", tabindex: 0, role: "application", "aria-label": "Timeline", "aria-describedby": "timeline-keys" }, drawn, cursor, drop);
+  const rows = h(
+    "div",
+    { class: "rows", tabindex: 0, role: "application", "aria-label": "Timeline", "aria-describedby": "timeline-keys" },
+    drawn,
+    cursor,
+    drop,
+  );
   root.style.setProperty("--left", `${config.margins.left}px`);
   root.style.setProperty("--right", `${config.margins.right}px`);
   root.append(labels, rows, spoken);
@@ -88,7 +101,17 @@ export function mountTimeline(root) {
     while (drawn.children.length > groups.length) drawn.lastChild.remove();
     groups.forEach((group, index) => {
       const readout = state.reply?.groups?.[index];
-      const look = [geometry.left, geometry.unit, geometry.gap, geometry.starts[index], contexts, JSON.stringify(readout?.ties), readout?.written, readout?.mapCause, readout?.causes?.map(({ colour }) => colour)].join("|");
+      const look = [
+        geometry.left,
+        geometry.unit,
+        geometry.gap,
+        geometry.starts[index],
+        contexts,
+        JSON.stringify(readout?.ties),
+        readout?.written,
+        readout?.mapCause,
+        readout?.causes?.map(({ colour }) => colour),
+      ].join("|");
       const row = drawn.children[index];
       if (row && drawnFrom[index].group === group && drawnFrom[index].look === look) return;
       drawnFrom[index] = { group, look };
@@ -105,9 +128,24 @@ export function mountTimeline(root) {
     rows.dataset.tool = state.tool;
   }
 
-  watch(() => state.doc.groups.map(({ name }) => name), () => labels.replaceChildren(...state.doc.groups.map(groupLabel)));
+  function drawLabels() {
+    const hadFocus = labels.contains(document.activeElement);
+    labels.replaceChildren(...state.doc.groups.map(groupLabel));
+    if (hadFocus) labels.children[state.selection.group].focus();
+  }
+
+  watch(() => state.doc.groups.map(({ name }) => name), drawLabels);
   watch(() => [state.doc.groups, state.view.window, state.reply], draw);
   watch(() => [state.doc.groups, state.view.window, state.reply?.axis, state.selection, state.tool], drawSelection);
+  watch(
+    () => [state.selection.group],
+    () => cursor.scrollIntoView({ block: "nearest" }),
+  );
+  // What was zoomed in on may have been deleted.
+  watch(
+    () => [state.reply],
+    () => geometry.right > geometry.width + 1e-6 && showWindow(geometry.left, geometry.right - geometry.left),
+  );
   new ResizeObserver(() => {
     geometry.pixels = rows.clientWidth || 1;
     draw();

@@ -28,6 +28,4 @@ PANELS: dict[str, PanelKind] = {
     "published": PanelKind(
         "Equations and authors' code", variations.published_panel, "latent-cause"
     ),
-    "compare": PanelKind("Side by side", models.compare_panel),
-    "scoreboard": PanelKind("Scoreboard", models.scoreboard_panel),
 }

@@ -1,17 +1,19 @@
 """Panels about models: all of them side by side, and the inside of a belief network."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ...analysis.contrasts import findings, tally
 from ...errors import InputError
 from ...figures import trial_axis
 from ...figures.grid import grid
 from ...figures.learning import learning_figure
 from ...figures.network import network_figure
+from ...figures.response import Response, response_figure
 from ...figures.style import Figure, group_colour
 from ...models import MODELS
 from ...models.belief_net import NetworkPrediction
 from ...protocol import Protocol
+from ...result import Result
 from .subject import Panel, Subject
 
 _NOTHING: Figure = {
@@ -20,42 +22,24 @@ _NOTHING: Figure = {
 }
 
 
-def compare_panel(subject: Subject) -> Panel:
-    protocol = subject.result.protocol
-    same_trials = subject.result.settings.model_dump(include={"seed", "orders"})
+def side_by_side(
+    protocol: Protocol, simulate: Callable[[Protocol], Result], response: Response
+) -> Panel:
+    same_trials: dict[str, Any] = {
+        key: protocol.settings[key] for key in ("seed", "orders") if key in protocol.settings
+    }
     cells, refusals = [], []
     for name, model in MODELS.items():
         try:
-            result = subject.simulate(protocol.with_settings(same_trials, name))
+            result = simulate(protocol.with_settings(same_trials, name))
         except InputError as reason:
             cells.append((f"{model.title} (cannot run this)", _NOTHING))
             refusals.append(f"{model.title}: {reason}")
         else:
             state = "" if result.finished else " (computing…)"
-            cells.append((model.title + state, subject.curves(result, 2)))
+            cells.append((model.title + state, response_figure(result, response, share=1 / 2)))
     caption = f"{MODELS[protocol.model].title} has your settings, and the others their defaults."
     return Panel(grid(cells, 2), " ".join([caption, *refusals]))
-
-
-def scoreboard_panel(subject: Subject) -> Panel:
-    def cell(preset: Protocol, model: str) -> dict[str, Any]:
-        try:
-            found = findings(subject.simulate(preset.with_settings({}, model)))
-        except InputError as reason:
-            return {"verdict": "cannot run it", "detail": str(reason)}
-        lines = [f"{one.claim} The model {one.verdict}. {one.detail}" for one in found]
-        return tally(found) | {"detail": "\n".join(lines)}
-
-    rows = [
-        {"id": name, "name": preset.name, "cells": [cell(preset, model) for model in MODELS]}
-        for name, preset in subject.library.presets.items()
-        if preset.expect
-    ]
-    caption = (
-        "Each verdict is computed from the preset's contrasts, at the model's defaults or the "
-        "preset's own settings. It is about an effect's direction, not its size."
-    )
-    return Panel(None, caption, {"models": list(MODELS), "rows": rows})
 
 
 def networks_panel(subject: Subject) -> Panel:

@@ -46,9 +46,10 @@ def return_panel(subject: Subject) -> Panel:
         next(
             (
                 one
-                for preset, name in subject.library.studies_of(group)
+                for preset, name, here in subject.library.studies_of(group)
                 if (known := preset.return_of_fear)
-                and (known.test, known.baseline) == (windows.test, windows.baseline)
+                and known.model_copy(update={"names_in": {name: here}}).of(name)
+                == windows.of(group.name)
                 for one in known.observed
                 if one.group == name
             ),
@@ -71,9 +72,12 @@ def return_panel(subject: Subject) -> Panel:
 def animals_panel(subject: Subject) -> Panel:
     measured, sources = [], set()
     for group in subject.result.protocol.groups:
-        for preset, name in subject.library.studies_of(group)[:1]:
+        for preset, name, here in subject.library.studies_of(group)[:1]:
             own = [one for one in preset.measured if one.group == name]
-            measured += [one.model_copy(update={"group": group.name}) for one in own]
+            measured += [
+                one.model_copy(update={"group": group.name, "session": here[one.session]})
+                for one in own
+            ]
             sources.add(preset.source)
     if not measured:
         raise InputError(

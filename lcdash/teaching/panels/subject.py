@@ -16,9 +16,8 @@ from ..library import Library
 
 
 class Panel(NamedTuple):
-    figure: Figure | None
+    figure: Figure
     caption: str
-    scoreboard: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.contrasts import return_windows, session_index
+from ...analysis.contrasts import baseline_session, return_windows, session_index
 from ...errors import InputError, unknown
 from ...figures.bars import bar_figure, bars
 from ...figures.grid import grid
@@ -75,7 +75,7 @@ def parameter_panel(subject: Subject) -> Panel:
     windows = return_windows(subject.result.protocol)
     if not windows or not isinstance(settings, LatentCauseSettings):
         return Panel(grid(cells, len(values)), caption)
-    ratios = [_log_ratios(result, windows.baseline.session) for result in results]
+    ratios = [_log_ratios(result) for result in results]
     reach = 1.1 * max([4.0, *(abs(ratio or 0) for row in ratios for ratio in row)])
     for row in ratios:
         figure = bar_figure(
@@ -89,9 +89,10 @@ def parameter_panel(subject: Subject) -> Panel:
     return Panel(grid(cells, len(values), heights=[2, 1]), caption)
 
 
-def _log_ratios(result: Result, session: str) -> list[float | None]:
+def _log_ratios(result: Result) -> list[float | None]:
     ratios: list[float | None] = []
     for group, run in result.groups():
+        session = baseline_session(result.protocol, group)
         ends = np.flatnonzero(
             [group.sessions[index].name == session for index in run.schedule.session]
         )
@@ -103,7 +104,8 @@ def _log_ratios(result: Result, session: str) -> list[float | None]:
 
 def random_panel(subject: Subject) -> Panel:
     view, protocol = subject.view, subject.result.protocol
-    name, group = subject.windows().baseline.session, protocol.groups[0]
+    group = protocol.groups[0]
+    name = subject.windows().of(group.name)[1].session
     index = session_index(group, name)
     rng = np.random.default_rng(subject.latent_cause_settings().seed)
     if not view.shocks <= view.within <= len(group.sessions[index].trials):
@@ -134,7 +136,7 @@ def random_panel(subject: Subject) -> Panel:
         "showlegend": False,
         "hoverinfo": "y",
     }
-    traces = [bars(subject.names, _log_ratios(subject.result, name), width=0.5), cloud]
+    traces = [bars(subject.names, _log_ratios(subject.result), width=0.5), cloud]
     caption = (
         f"{view.shocks} shocks placed at random in the first {view.within} trials of {name}, in "
         f"{group.name}. At its end, {sum(ratio < 0 for ratio in ratios)} of {RANDOM_SCHEDULES} "

@@ -1,0 +1,92 @@
+"""Compare: the models side by side on this protocol, and which of them reproduces which effect."""
+
+from typing import Any
+
+from dash import html
+
+from ...analysis.contrasts import findings, tally
+from ...errors import InputError
+from ...figures.response import RESPONSE_TITLES, Response
+from ...models import MODELS
+from ...protocol import Protocol
+from ...teaching.panels.models import side_by_side
+from .base import DashView, Page
+from .controls import (
+    attributes,
+    badge,
+    button,
+    caution,
+    graph,
+    help_text,
+    scrolling,
+    table,
+    tabs,
+    unfinished,
+)
+
+_RESPONSES = {name: RESPONSE_TITLES[name] for name in ("freezing", "p_shock")}
+
+
+def draw(page: Page) -> list[Any]:
+    page.wait_for_compiler()
+    return _scoreboard(page) if page.panel == "scoreboard" else _side_by_side(page)
+
+
+def _side_by_side(page: Page) -> list[Any]:
+    response: Response = "p_shock" if page.study.view.response == "p_shock" else "freezing"
+    figure, caption = side_by_side(page.protocol, page.simulate, response)
+    choice = tabs(("view", "response"), "Response to show", _RESPONSES, response)
+    warnings = (
+        f"{MODELS[one.model].title}: {text}" for one in page.glance.results for text in one.warnings
+    )
+    return [
+        html.Div(
+            [choice, html.Span(className="spacer"), unfinished(page.name, page.job)],
+            className="bar",
+        ),
+        help_text(caption),
+        caution("\n".join(warnings)),
+        graph(figure, page.study.magnify, page.name),
+    ]
+
+
+def _scoreboard(page: Page) -> list[Any]:
+    presets = {name: one for name, one in page.services.library.presets.items() if one.expect}
+    verdicts = {
+        name: [_verdict(page, one, model) for model in MODELS] for name, one in presets.items()
+    }
+    headings = []
+    for column, model in enumerate(MODELS.values()):
+        wins = sum(row[column]["verdict"] == "reproduces it" for row in verdicts.values())
+        headings.append([model.title, html.Small(f"{wins} of {len(presets)}")])
+    rows = [
+        [presets[name].name, *(_cell(name, *pair) for pair in zip(MODELS, row, strict=True))]
+        for name, row in verdicts.items()
+    ]
+    caption = help_text(
+        "Each verdict is computed from the preset's contrasts, at the model's defaults or the "
+        "preset's own settings. It is about an effect's direction, not its size."
+    )
+    return [
+        html.Div([caption, unfinished(page.name, page.job)], className="bar"),
+        scrolling("Scoreboard", table(["Experiment", *headings], rows), "scoreboard"),
+    ]
+
+
+def _verdict(page: Page, preset: Protocol, model: str) -> dict[str, Any]:
+    try:
+        found = findings(page.simulate(preset.with_settings({}, model)))
+    except InputError as reason:
+        return {"verdict": "cannot run it", "detail": str(reason), "reproduced": 0, "effects": 0}
+    lines = [f"{one.claim} The model {one.verdict}. {one.detail}" for one in found]
+    return tally(found) | {"detail": "\n".join(lines)}
+
+
+def _cell(preset: str, model: str, found: dict[str, Any]) -> html.Button:
+    some, effects = found["reproduced"], found["effects"]
+    content = [badge(found["verdict"]), f" {some} of {effects}" * (0 < some < effects)]
+    marks = attributes(data_preset=preset, data_model=model)
+    return button(content, "openPreset", preset, model, title=found["detail"], **marks)
+
+
+view = DashView("compare", draw, "Compare", {"compare": "Side by side", "scoreboard": "Scoreboard"})

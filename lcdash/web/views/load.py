@@ -1,0 +1,123 @@
+"""Loading data: the files, what came of reading them, and a preview."""
+
+import re
+from typing import Any
+
+from dash import html
+
+from ...data import Dataset, Scores, match
+from ...data.mapping import Question
+from ...errors import InputError
+from ..uploads import Column, Preview, Reading
+from . import mapping
+from .base import Page
+from .controls import button, help_text, problem, scrolling
+
+_ABOUT = (
+    "CSV, TSV, xlsx or VideoFreeze; long or wide; one file, or one for each session. Scores are "
+    "matched to the protocol on the timeline, so open yours first, from File or Library. The files "
+    "stay with this study in your browser, and the server holds them in memory only."
+)
+
+
+def draw(page: Page) -> list[Any]:
+    try:
+        reading = page.reading()
+    except InputError as refusal:
+        return [_bar(page, None, None), problem(str(refusal))]
+    if not reading:
+        invitation = [
+            html.Strong("Drop freezing, ratings or skin conductance here"),
+            help_text(_ABOUT),
+        ]
+        return [_bar(page, None, None), html.Div(invitation, className="data-drop")]
+    outcome: Scores | Dataset | InputError = reading.outcome
+    if isinstance(outcome, Scores):
+        try:
+            outcome = match(outcome, page.protocol)
+        except InputError as doubt:
+            outcome = doubt
+    dataset = outcome if isinstance(outcome, Dataset) else None
+    previews = {one.file: one for one in reading.previews}
+    preview = previews.get(str(page.study.choices.get("file")), reading.previews[0])
+    panes = [
+        scrolling("What was read", _report(reading, outcome), "data-report"),
+        scrolling(
+            "Mapping", mapping.controls(page.protocol, reading, preview, dataset), "data-mapping"
+        ),
+        scrolling("Preview", _preview(preview), "data-preview"),
+    ]
+    return [_bar(page, reading, dataset), html.Div(panes, className="data-body")]
+
+
+def _bar(page: Page, reading: Reading | None, dataset: Dataset | None) -> html.Div:
+    source, is_read = page.study.data, bool(reading and isinstance(reading.outcome, Scores))
+    parts = [
+        button("Choose files", "chooseData"),
+        button("Try simulated data", "simulateData"),
+        html.Strong(source.name if source else "", className="data-name"),
+        button("Open mapping", "openMapping", look="quiet", hidden=not source),
+        button("Save mapping", "saveMapping", look="quiet", hidden=not is_read),
+        button(
+            "Clear",
+            "set",
+            ["data"],
+            None,
+            look="quiet",
+            hidden=not source,
+            title="Undo brings it back",
+        ),
+        button(
+            "Compare with the model",
+            "set",
+            ("view", "panel"),
+            "overlay",
+            look="primary",
+            hidden=not dataset,
+        ),
+    ]
+    return html.Div(parts, className="bar")
+
+
+def _report(reading: Reading, outcome: Dataset | InputError) -> list[Any]:
+    scores = reading.outcome if isinstance(reading.outcome, Scores) else None
+    notes = list(scores.notes) if scores else []
+    verdict: Any
+    if isinstance(outcome, Dataset):
+        summary, *notes = outcome.notes
+        verdict = html.P(summary, className="data-summary", role="status")
+    else:
+        verdict = (
+            mapping.question(outcome) if isinstance(outcome, Question) else problem(str(outcome))
+        )
+    sketch = None
+    if scores and (scores.has_schedule or not isinstance(outcome, Dataset)):
+        words = (
+            " Scores are modelled on the file's own cues and shocks."
+            if scores.has_schedule
+            else " Its shocks and times are guesses: correct them there."
+        )
+        sketch = help_text([button("Start a study from its design", "sketchDesign"), words])
+    return [verdict, sketch, html.Ul([html.Li(note) for note in notes]) if notes else None]
+
+
+def _preview(preview: Preview) -> list[Any]:
+    """Drawn by the column, since a component for each cell would slow the whole page."""
+    rows = len(preview.columns[0].cells) if preview.columns else 0
+    header = preview.used.get("header_row", 1) - preview.first_row
+
+    def drawn(column: Column) -> html.Div:
+        lines = [re.sub(r"^(-?\d+[.,]\d{3})\d{2,}$", r"\1…", text) + "\n" for text in column.cells]
+        before, own, after = (
+            "".join(part)
+            for part in (lines[:header], lines[header : header + 1], lines[header + 1 :])
+        )
+        heading = html.Header([column.letter, html.Small(column.use)])
+        return html.Div([heading, before, html.B(own), after], className="used" * bool(column.use))
+
+    numbers = Column("Row", "", "", [str(preview.first_row + row) for row in range(rows)])
+    is_cut = (rows, len(preview.columns)) != preview.size
+    return [
+        html.Div([drawn(one) for one in (numbers, *preview.columns)], className="columns"),
+        help_text("Part of {:,} rows and {:,} columns".format(*preview.size) * is_cut),
+    ]

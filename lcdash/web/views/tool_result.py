@@ -1,0 +1,143 @@
+"""One result of a tool, drawn from its record, with what has changed since."""
+
+from typing import Any
+
+from dash import html
+
+from ...protocol import validate
+from ...study.records import Answer, ResultRecord
+from ...study.standing import standing
+from ...study.wording import in_brief, in_full
+from ...tools import TOOLS
+from ..forms import form_of, options_of
+from .base import Page
+from .controls import (
+    attributes,
+    button,
+    caution,
+    graph,
+    help_text,
+    labelled,
+    menu,
+    problem,
+    scrolling,
+    table,
+    toggle,
+)
+
+
+def draw(page: Page) -> list[Any]:
+    study, tool = page.study, page.panel
+    job = next((one for one in study.jobs if one.tool == tool), None)
+    form = form_of(tool, page.protocol, study.forms.get(tool, {}))
+    error = study.errors.get(tool, "")
+    for entry in form:
+        if error.startswith(prefix := f"{entry.option['name']}: "):
+            error = f"{entry.option['title']}: {error.removeprefix(prefix)}"
+    failure = problem(error and f"The last run gave no answer. {error}")
+    if not (record := next((one for one in page.records if one.id == study.shown), None)):
+        starting = "Starting… A tool's first use also compiles it."
+        return [
+            failure,
+            help_text(starting if job else "Choose the options in the side panel, and run it."),
+        ]
+
+    answer = validate(Answer, study.answer)
+    now = standing(record, page.protocol, study.data, options_of(form))
+    is_running = bool(job and job.name == record.id)
+    opening = (
+        "So far: "
+        if is_running
+        else ""
+        if record.finished
+        else "Stopped early, so this is a partial result: "
+    )
+    marks = attributes(data_result=record.id, data_changed=str(bool(now.changes)).lower())
+    return [
+        failure,
+        html.Div(
+            [
+                html.P(now.sentence, className="standing", hidden=not now.sentence),
+                html.P([html.B(f"{record.title}. "), opening, record.summary], role="status"),
+                caution("\n".join(record.warnings)),
+                _question(record),
+                _body(page, record, answer),
+                _actions(page, record, answer, is_running),
+            ],
+            className="result",
+            **marks,
+        ),
+    ]
+
+
+def _question(record: ResultRecord) -> html.Details:
+    facts = [html.Tr([html.Th(title), html.Td(text)]) for title, text in in_full(record.question)]
+    reopen = button(
+        "Open the design that this was run on, as a new study", "reopen", record.id, look="quiet"
+    )
+    full = [html.Table(html.Tbody(facts)), reopen]
+    return html.Details([html.Summary(in_brief(record.question)), *full], className="question")
+
+
+def _figure_name(page: Page, answer: Answer) -> str:
+    chosen = page.study.choices.get("figure")
+    return chosen if chosen in answer.figures else next(iter(answer.figures), "")
+
+
+def _body(page: Page, record: ResultRecord, answer: Answer) -> html.Div:
+    listed = None
+    if answer.table:
+        verb = "Apply" if TOOLS[record.question.tool].needs_data else "Open"
+        # A button holds its own edits, so it cannot open another row than the one it stands in.
+        rows = [
+            [
+                *row.cells,
+                *[
+                    button(verb, "pick", record.id, _edits(answer, row.pick), look="quiet")
+                    if row.pick
+                    else ""
+                ],
+            ]
+            for row in answer.table.rows
+        ]
+        look = "tool-table" + " narrow" * (len(answer.table.columns) < 4)
+        listed = scrolling("Table", table([*answer.table.columns, ""], rows), look)
+    figure = answer.figures.get(_figure_name(page, answer))
+    return html.Div(
+        [listed, graph(figure, page.study.magnify, record.id) if figure else None],
+        className="tool-body",
+    )
+
+
+def _edits(answer: Answer, pick: list[int]) -> list[dict[str, Any]]:
+    chosen = (edits[index] for edits, index in zip(answer.choices, pick, strict=False))
+    return [edit.model_dump(exclude_defaults=True) for edit in chosen]
+
+
+def _actions(page: Page, record: ResultRecord, answer: Answer, is_running: bool) -> html.Div:
+    tool, question = page.panel, record.question
+    own = {
+        one.id: f"{one.title}, {one.made}"
+        for one in reversed(page.records)
+        if one.question.tool == tool
+    }
+    figures, figure = {name: name for name in answer.figures}, _figure_name(page, answer)
+    is_clickable = any(
+        "customdata" in trace for trace in answer.figures.get(figure, {}).get("data", ())
+    )
+    file = f"{record.title} {question.protocol.model} {question.protocol.name}"
+    parts = [
+        tool == "fit"
+        and button("Apply to the page", "pick", record.id, _edits(answer, [-1]), look="primary"),
+        len(own) > 1
+        and labelled("Result", menu(("choices", "result", tool), own, record.id), look="inline"),
+        len(figures) > 1
+        and labelled("Figure", menu(("choices", "figure"), figures, figure), look="inline"),
+        not is_running and toggle("In the report", record.in_report, "include", record.id),
+        is_clickable and html.Span("Click a point to open it.", className="help"),
+        html.Span(className="spacer"),
+        button("See the curves", "set", ("view", "panel"), "trials", look="quiet"),
+        button("CSV", "saveTable", record.id, file, look="quiet", disabled=not answer.csv),
+        *(button(kind.upper(), "savePicture", file, kind, look="quiet") for kind in ("svg", "png")),
+    ]
+    return html.Div([part if part is not False else None for part in parts], className="bar")
