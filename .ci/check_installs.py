@@ -91,7 +91,7 @@ def check_serves(process, commands):
                     f"never {ready.__name__}"
                 )
             assert b"mountTimeline" in fetch("assets/js/page.js")
-            assert fetch("api/library", {})["lessons"]
+            assert fetch("api/lesson/1-why-fear-returns", {})["steps"]
             server.send_signal(signal.SIGTERM)
             assert server.wait(10) == 0
         finally:

@@ -45,16 +45,14 @@ class Student(Visitor):
 
 def keep_fitting(teacher, stop):
     content = simulate_cohort(PAPER, 16, AnimalOptions()).to_csv(index=False).encode()
-    body = {"protocol": json.loads(DOCUMENT)}
-    teacher.post(
-        "data/read",
-        body | {"files": [{"name": "d.csv", "content": base64.b64encode(content).decode()}]},
-    )
+    files = [{"name": "d.csv", "content": base64.b64encode(content).decode()}]
+    data = {"name": "d.csv", "digest": teacher.post("data/read", {"files": files})}
+    job = {"name": "fit", "tool": "fit", "protocol": json.loads(DOCUMENT), "data": data}
     for _ in range(100):
-        teacher.post("tools/fit/start", body)
-        while (state := teacher.post("jobs/background")["state"]) == "running":
+        teacher.post("tools/start", job)
+        while (state := teacher.post("tools/follow", {"name": "fit"})["state"]) == "running":
             if stop.wait(0.5):
-                return teacher.post("jobs/background/forget")
+                return teacher.post("goodbye")
         assert state == "finished"
     return None
 

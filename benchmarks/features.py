@@ -83,11 +83,9 @@ class Case:
             self.load(app)
 
     def load(self, app):
-        app.press("Data")
-        with app.page.expect_response("**/api/data/read"):
-            app.page.locator("#data-import input[type=file] >> nth=0").set_input_files(self.data)
+        app.load(self.data.read_bytes())
         app.press("Overlay")
-        app.page.wait_for_selector("#caption:has-text('RMSE')")
+        app.page.wait_for_selector("#data-view:has-text('RMSE')")
 
 
 def simulation(app, case, model):
@@ -113,14 +111,11 @@ def tool(app, case, name, options):
     case.show(app, needs_data)
     app.press("Design" if name in ("search", "sweep", "robustness", "power") else "Data")
     app.press(TOOLS[name].title)
-    start = "async (job) => (await import('./assets/js/background-job.js')).startJob(job.name, job)"
-    job = {"name": name, "protocol": app.document(), "options": options}
-    page = seconds(
-        lambda: (
-            app.page.evaluate(start, job),
-            app.page.wait_for_selector("#outcome[data-state=done]", timeout=900_000),
-        )
-    )
+    form = {key: value if value is True else str(value) for key, value in options.items()}
+    fill = "async (forms) => (await import('./assets/js/store.js')).update({ forms })"
+    app.page.evaluate(fill, {name: {"free_tail": "0"} | form})
+    app.settle()
+    page = seconds(lambda: (app.press(f"Run {name}"), app.finished(timeout=900_000)))
     return python, *whole, page
 
 

@@ -4,7 +4,7 @@ import http.client
 import json
 import secrets
 import time
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 
 class Visitor:
@@ -19,7 +19,7 @@ class Visitor:
         content = body if isinstance(body, bytes) else json.dumps(body)
         while time.monotonic() < until:
             began = time.monotonic()
-            self.connection.request("POST", f"/api/{path}", content, headers)
+            self.connection.request("POST", urljoin("/api/", path), content, headers)
             reply = self.connection.getresponse()
             answer = reply.read()
             self.longest_wait = max(self.longest_wait, time.monotonic() - began)

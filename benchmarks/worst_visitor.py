@@ -17,8 +17,10 @@ import openpyxl
 import psutil
 
 import lcdash
-from lcdash.web.data_import import PAGE_SCORES
+from lcdash.study.sources import File, digest_of
+from lcdash.web.uploads import PAGE_SCORES
 from tests.browser.chromium import dashboard
+from tests.helpers import callback
 
 from .visitor import Visitor
 
@@ -35,11 +37,7 @@ def protocol(sessions, groups=1, model="latent-cause", **settings):
 
 
 def upload(name, content):
-    design = lcdash.load_protocol("spontaneous-recovery").model_dump(mode="json")
-    return {
-        "protocol": design,
-        "files": [{"name": name, "content": base64.b64encode(content).decode()}],
-    }
+    return {"files": [{"name": name, "content": base64.b64encode(content).decode()}]}
 
 
 def own_orders(rng, subjects, trials):
@@ -75,8 +73,13 @@ def cases():
     def edit(design, **view):
         return [("experiment", {"protocol": design, "view": view})]
 
-    def tool(name, design, **options):
-        return [(f"tools/{name}/start", {"protocol": design, "options": options})]
+    def view(name, panel, design, data=None):
+        return [callback(name, {"protocol": design, "view": {"panel": panel}, "data": data})]
+
+    def tool(name, design, data=None, **options):
+        form = {key: str(value) for key, value in options.items()}
+        job = {"name": "job", "tool": name, "protocol": design, "form": form, "data": data}
+        return [("tools/start", job)]
 
     yield "600 daily sessions", lambda: edit(daily)
     yield "9,999 sessions", lambda: edit(protocol(["A+"] * 9999, alpha=1000))
@@ -85,7 +88,7 @@ def cases():
     yield "a million particles", lambda: edit(protocol([GLASSY], groups=12, particles=1_000_000))
     yield "1,000 orders", lambda: edit(protocol([GLASSY], orders=1000), panel="assumptions")
     yield "500,000 trials", lambda: edit(huge)
-    yield "500,000 trials, compared", lambda: edit(huge, panel="compare")
+    yield "500,000 trials, compared", lambda: view("compare", "compare", huge)
     yield "150,000 trials", lambda: edit(protocol(["2499[A+ B- A- B-]"], groups=15))
     yield "9,999 compounds, Pearce", lambda: edit(protocol([compounds], model="pearce"))
     yield "belief network", lambda: edit(protocol(["2499[AB+ CD- EF+ GH-]"], 12, "belief-net"))
@@ -108,8 +111,10 @@ def cases():
         lambda: [("data/read", upload("d.xlsx", as_workbook(own_orders(rng, 500, 100))))],
     )
     most = upload("d.csv", as_csv(own_orders(rng, PAGE_SCORES // 100, 100)))
-    yield "the most scores", lambda: [("data/read", most), *edit(most["protocol"], panel="overlay")]
-    yield "a fit to them", lambda: [("data/read", most), *tool("fit", most["protocol"])]
+    paper = lcdash.load_protocol("spontaneous-recovery").model_dump(mode="json")
+    data = {"name": "d.csv", "digest": digest_of([File(**most["files"][0])])}
+    yield "the most scores", lambda: [("data/read", most), *view("data", "overlay", paper, data)]
+    yield "a fit to them", lambda: [("data/read", most), *tool("fit", paper, data)]
 
 
 def send_the_worst(address, pid, word=""):
@@ -133,7 +138,7 @@ def send_the_worst(address, pid, word=""):
             answer = visitor.send(path, body, until=until)
         while time.monotonic() < until and path.startswith("tools"):
             time.sleep(0.2)
-            answer = visitor.send("jobs/background")
+            answer = visitor.send("tools/follow", {"name": "job"}, until=until)
         visitor.send("goodbye")
         time.sleep(1)
         outcome = (answer or b"left before the answer")[:70].decode(errors="replace")

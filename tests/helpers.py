@@ -56,3 +56,17 @@ protocols = st.fixed_dictionaries(
     },
     optional={"description": names, "settings": st.fixed_dictionaries({"alpha": st.floats(0, 9)})},
 ).map(lambda entries: validate(Protocol, entries))
+
+
+def callback(view, snapshot):
+    """The path and the body with which Dash asks for a view."""
+    outputs = [
+        (f"{view}-body", "children"),
+        (f"{view}-options", "children"),
+        ({"drawn": view}, "data"),
+    ]
+    return "/_dash-update-component", {
+        "output": f'..{view}-body.children...{view}-options.children...{{"drawn":"{view}"}}.data..',
+        "outputs": [{"id": name, "property": key} for name, key in outputs],
+        "inputs": [{"id": f"{view}-study", "property": "data", "value": snapshot}],
+    }

@@ -8,7 +8,7 @@ from lcdash.analysis import search, survey
 from lcdash.analysis.cohort import AnimalOptions
 from lcdash.fitting import accuracy
 from lcdash.fitting.recovery import simulated_data
-from lcdash.web.outcomes import outcome
+from lcdash.study.answers import answer_of
 
 from .helpers import GLASSY, SHARED, design, needs_shared
 
@@ -45,10 +45,10 @@ def test_a_warning_goes_with_every_number_made_from_it(words, tool, options, mon
     found = getattr(lcdash, tool)(DOUBTFUL[words], **options)
     table = found.to_frame()
     assert table.warning.str.contains(words).all()
-    shown = outcome(found)
-    assert words in shown["warnings"][0] and "full accuracy" not in found.summary
-    assert tool != "sweep" or "In doubt" in str(shown["figures"])
-    assert tool != "search" or all("in doubt" in row["cells"][2] for row in shown["table"]["rows"])
+    shown = answer_of(found)
+    assert words in found.summary.splitlines()[1] and "full accuracy" not in found.summary
+    assert tool != "sweep" or "In doubt" in str(shown.figures)
+    assert tool != "search" or all("in doubt" in row.cells[2] for row in shown.table.rows)
     assert not table.get("full_accuracy", table.warning == "").any()
 
 

@@ -15,7 +15,8 @@ from lcdash.data.sheets import read_sheets
 from lcdash.errors import InputError
 from lcdash.protocol import Protocol, validate
 from lcdash.protocol.limits import MAX_FILE_BYTES
-from lcdash.web.data_import import Uploads, _size
+from lcdash.study.sources import DataSource, File
+from lcdash.web import uploads
 
 from .helpers import design
 
@@ -210,14 +211,19 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
 
 
 def test_uploads_expire_but_none_makes_way_for_another():
-    scores = read_scores([("a.csv", (PLAIN + "G,1,Test,1,.5\n").encode())], ONE)
-    uploads = Uploads(most_bytes=2 * _size(scores))
+    source = DataSource(name="a.csv", digest="a")
+    file = File.model_construct(name="a.csv", content=(PLAIN + "G,1,Test,1,.5\n").encode())
+    reading = uploads.read(source, [file])
+    held = uploads.Uploads(most_bytes=2 * reading.size())
     for visitor in "aba":
-        uploads.put(visitor, scores)
+        held.put(visitor, reading)
     with pytest.raises(InputError, match="as much data as it can"):
-        uploads.put("c", scores)
-    assert [uploads.get(visitor) is scores for visitor in "abc"] == [True, True, False]
-    brief = Uploads(lifetime_s=0.01)
-    brief.put("a", scores)
+        held.put("c", reading)
+    assert [held.reading(visitor, source) is reading for visitor in "ab"] == [True, True]
+    brief = uploads.Uploads(lifetime_s=0.01)
+    brief.put("a", reading)
     time.sleep(0.02)
-    assert brief.get("a") is None
+    other = source.model_copy(update={"digest": "b"})
+    for holder, visitor, wanted in [(held, "c", source), (held, "a", other), (brief, "a", source)]:
+        with pytest.raises(uploads.FilesNeeded):
+            holder.reading(visitor, wanted)

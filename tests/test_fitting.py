@@ -15,7 +15,7 @@ from lcdash.data import load_data
 from lcdash.fitting.objective import Goodness
 from lcdash.fitting.overlay import beside, means, measured_and_predicted
 from lcdash.fitting.recovery import simulated_data
-from lcdash.web.outcomes import outcome
+from lcdash.study.answers import answer_of
 
 from .helpers import SHARED, design, needs_shared
 from .test_simulate import cli
@@ -36,7 +36,7 @@ def rmse_by_simulation(protocol, data, **settings):
 
 
 def drawable(found):
-    return all(go.Figure(figure).data for figure in outcome(found)["figures"].values())
+    return all(go.Figure(figure).data for figure in answer_of(found).figures.values())
 
 
 def test_criteria_match_worked_values():

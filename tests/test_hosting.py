@@ -3,6 +3,8 @@
 import base64
 import contextlib
 import io
+import json
+import re
 import tempfile
 import zlib
 
@@ -20,8 +22,9 @@ from lcdash.web.app import create_app
 from lcdash.web.document import to_document
 from lcdash.web.hosting import Hosting
 from lcdash.web.sharing import as_python
+from lcdash.web.views import VIEWS
 
-from .helpers import design, protocols
+from .helpers import ROOT, callback, design, protocols
 
 PAPER = lcdash.load_protocol("spontaneous-recovery")
 
@@ -49,6 +52,12 @@ def visitor():
     return client()
 
 
+def drawn(client, view, start="", /, **snapshot):
+    """The reply to a view's callback."""
+    path, body = callback(view, {"protocol": to_document(PAPER)} | snapshot)
+    return client.post(start + path, json=body)
+
+
 def concrete_routes(app):
     for rule in app.url_map.iter_rules():
         values = {
@@ -56,7 +65,6 @@ def concrete_routes(app):
             "table": "trials",
             "lane": "live",
             "verb": "stop",
-            "tool": "search",
         }
         yield rule.build({name: values.get(name, "x") for name in rule.arguments})[1]
 
@@ -76,7 +84,9 @@ def test_by_default_it_answers_only_this_machine_and_its_own_page(visitor):
     assert Hosting().host == "127.0.0.1" and not visitor.application.debug
     assert visitor.get("/", headers={"Host": "lab.example"}).status_code == 400
     assert visitor.get("/", headers={"Host": "[::1]:8050"}).status_code == 200
-    assert "X-Visitor" in visitor.application.test_client().post("/api/library").json["error"]
+    stranger = visitor.application.test_client()
+    for reply in (stranger.post("/api/preset/blocking"), drawn(stranger, "library")):
+        assert "X-Visitor" in reply.json["error"]
 
 
 def test_a_prefix_works_whether_or_not_the_proxy_removes_it():
@@ -84,18 +94,22 @@ def test_a_prefix_works_whether_or_not_the_proxy_removes_it():
     assert behind.get("/fear/lab").location == "/fear/lab/"
     for start in ("/fear/lab", ""):
         assert 'src="/fear/lab/assets/main.mjs' in behind.get(f"{start}/").text
-        assert behind.post(f"{start}/api/library").json["value"]["presets"]
+        assert "Blocking" in drawn(behind, "library", start).text
 
 
 def test_no_visitor_can_read_or_cancel_anothers_job(visitor):
-    other, body = client("b" * 32, visitor.application), {"protocol": to_document(PAPER)}
-    visitor.post("/api/tools/search/start", json=body | {"options": {"shocks": 6, "robust": 200}})
-    assert other.post("/api/jobs/background").json == {"value": None}
-    assert "error" in other.post("/api/tools/search/show").json
-    for verb in ("stop", "forget"):
-        other.post(f"/api/jobs/background/{verb}")
-    assert visitor.post("/api/jobs/background").json["value"]["state"] == "running"
-    visitor.post("/api/jobs/background/forget")
+    other, name = client("b" * 32, visitor.application), {"name": "job"}
+    form = {"shocks": "6", "free_tail": "0", "robust": "200"}
+    start = {"tool": "search", "protocol": to_document(PAPER), "form": form}
+    visitor.post("/api/tools/start", json=start | name)
+    assert "no longer has this job" in other.post("/api/tools/follow", json=name).json["error"]
+    for path in ("jobs/background/stop", "jobs/background/forget", "goodbye"):
+        other.post(f"/api/{path}", json=name)
+    assert visitor.post("/api/tools/follow", json=name).json["value"]["state"] == "running"
+    replies = [visitor.post("/api/tools/start", json=start | {"name": one}).json for one in "abc"]
+    assert ["error" in one for one in replies] == [False, False, True]
+    visitor.post("/api/goodbye")
+    assert "error" in visitor.post("/api/tools/follow", json=name).json
 
 
 def test_a_labs_folder_adds_to_the_gallery_and_a_broken_file_stops_nothing(tmp_path):
@@ -110,8 +124,9 @@ def test_a_labs_folder_adds_to_the_gallery_and_a_broken_file_stops_nothing(tmp_p
     (tmp_path / "lessons/good.yaml").write_text(step % "ours")
     (tmp_path / "lessons/lost.yaml").write_text(step % "nowhere")
     lab = client(protocols=tmp_path)
-    library = lab.post("/api/library").json["value"]
-    assert [problem.split()[0] for problem in library["problems"]] == [
+    library = drawn(lab, "library", choices={"search": "ours"}).text
+    assert "Ours" in library
+    assert re.findall(r'"([\w./]+) was left out', library.replace("\\u002f", "/")) == [
         "blocking.yaml",
         "broken.yaml",
         "lessons/lost.yaml",
@@ -190,6 +205,52 @@ def test_whatever_a_page_sends_gets_an_answer(visitor, path, value, panel):
     grouped = {"protocol": document | {"groups": replaced(document["groups"], path, value)}}
     for sent in (body, grouped):
         assert visitor.post("/api/experiment", json=sent).json.keys() in ({"value"}, {"error"})
+
+
+STUDY = json.loads((ROOT / "tests/stored/study-1.lcdash").read_text())
+PANELS = [
+    (view.name, panel)
+    for view in VIEWS
+    for panel in view.panels or ["trials"]
+    if view.name != "compare"
+]
+
+
+def snapshot_of(panel):
+    record = STUDY["results"][panel == "fit"]
+    return {
+        **{key: STUDY[key] for key in ("protocol", "data", "results")},
+        "view": {"panel": panel},
+        "forms": STUDY["page"]["forms"],
+        "shown": record["id"],
+        "answer": STUDY["parts"][record["id"]],
+        "choices": {"figure": "Curves", "file": "scores.csv", "shelf": "lessons"},
+        "card": {"title": "A caption"},
+    }
+
+
+@pytest.mark.parametrize(("view", "panel"), PANELS)
+def test_each_view_draws_a_saved_study_and_asks_for_data_that_it_lacks(visitor, view, panel):
+    visitor.post("/api/goodbye")
+    reply, digest = drawn(visitor, view, **snapshot_of(panel)), STUDY["data"]["digest"]
+    if panel in ("import", "overlay"):
+        assert reply.json == {"needs": digest}
+        visitor.post("/api/data/read", json={"files": STUDY["parts"][digest]})
+        reply = drawn(visitor, view, **snapshot_of(panel))
+    assert reply.json["response"][f"{view}-body"]["children"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.integers(0, 99), min_size=2, max_size=7), values, st.sampled_from(PANELS))
+def test_whatever_a_view_is_fed_gets_an_answer(visitor, path, value, place):
+    visitor.post("/api/data/read", json={"files": STUDY["parts"][STUDY["data"]["digest"]]})
+    snapshot = replaced(snapshot_of(place[1]), path, value)
+    assert drawn(visitor, place[0], **snapshot).status_code == 200
+
+
+def test_a_compressed_callback_is_not_inflated(visitor):
+    headers = {"Content-Encoding": "gzip"}
+    assert visitor.post("/_dash-update-component", data=b"", headers=headers).status_code == 400
 
 
 def test_the_server_enforces_limits_that_the_page_would(visitor):

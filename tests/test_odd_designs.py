@@ -7,9 +7,9 @@ from lcdash.analysis.cohort import AnimalOptions
 from lcdash.bench.report import report
 from lcdash.bench.trial_lists import trial_archive
 from lcdash.fitting.recovery import simulated_data
+from lcdash.study.answers import answer_of
 from lcdash.tables import to_csv
 from lcdash.tools import TOOLS
-from lcdash.web.outcomes import outcome
 from lcdash.work import finish
 
 USUAL = [{"trials": "2A+"}, {"trials": "3A-"}, {"trials": "A-"}]
@@ -52,7 +52,7 @@ def test_tools(tool, name, model):
         except lcdash.InputError as refusal:
             assert str(refusal).endswith((".", "?"))
         else:
-            assert "nan" not in outcome(found)["summary"]
+            assert "nan" not in found.summary and answer_of(found).figures
             assert to_csv(found.to_frame()).count("\n") > 1
             assert lcdash.plot(found).data
 

@@ -11,7 +11,7 @@ from lcdash import InputError
 from lcdash.data import read_scores
 from lcdash.simulation import configure, group_stages
 from lcdash.tools import TOOLS
-from lcdash.web import chores, data_import, engine
+from lcdash.web import chores, engine, uploads
 from lcdash.web.chores import Chores
 from lcdash.web.document import to_document
 from lcdash.web.jobs import Lane
@@ -122,15 +122,15 @@ def test_a_request_that_grows_heavy_meets_the_time_limit(monkeypatch):
 
 def test_a_slow_request_is_answered_with_a_ticket(monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr("lcdash.web.gallery.contents", lambda _: released.wait(60))
+    monkeypatch.setattr("lcdash.web.gallery.preset", lambda *_: released.wait(60))
     visitor = client(follows_tickets=False)
-    ticket = visitor.post("/api/library").json["ticket"]
+    ticket = visitor.post("/api/preset/blocking").json["ticket"]
     released.set()
     assert visitor.post(f"/api/ticket/{ticket}").json == {"value": True}
 
 
 def test_the_page_refuses_at_once_what_it_could_not_hold(monkeypatch):
-    monkeypatch.setattr(data_import, "PAGE_SCORES", 3)
+    monkeypatch.setattr(uploads, "PAGE_SCORES", 3)
     monkeypatch.setattr(engine, "MOST_TRIALS_SHOWN", 104)
     visitor, paper = client(), to_document(lcdash.load_protocol("spontaneous-recovery"))
     assert eventually(

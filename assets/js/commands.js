@@ -29,6 +29,13 @@ const tellJob = (verb) => (name) => post(`jobs/live/${verb}`, { name }).then(() 
 export const commands = {
   ...{ set, run, cancel, pick, reopen, openPreset, openFigure, openLesson, openStudy, report: downloadReport, ...dataCommands, ...lessonCommands },
   removeNotes: () => commit({ ...state.doc, ...NO_NOTES }),
+  pickPoint(id, { customdata, curveNumber, ...point }) {
+    // Dash passes on no customdata from a heat map, whose x and y are the edges of its cells.
+    const trace = shownPlot().data[curveNumber];
+    const place = trace.type === "heatmap" ? ["x", "y"].map((axis) => trace[axis].findLastIndex((edge) => edge <= point[axis])) : customdata;
+    const edits = place?.map((index, axis) => state.parts[id]?.choices[axis][index]);
+    if (edits?.every(Boolean)) pick(id, edits);
+  },
   stopView: tellJob("stop"),
   resumeView: tellJob("forget"),
   include: (id, included) => changeRecord(id, { in_report: included }),

@@ -31,8 +31,6 @@ export function offerText(title, explanation, text, rows) {
   showDialog(title, [explanation, area, note]);
   area.select();
   area.scrollTop = 0;
-  navigator.clipboard?.writeText(text).then(
-    () => (note.textContent = "It is on your clipboard."),
-    () => {},
-  );
+  const sayCopied = () => (note.textContent = "It is on your clipboard.");
+  navigator.clipboard?.writeText(text).then(sayCopied, () => {});
 }

@@ -27,6 +27,8 @@ export function morph(node, wanted) {
   for (const [i, child] of children.entries()) present[i] ? morph(present[i], child) : node.append(child);
 }
 
+export const byId = (id) => document.getElementById(id);
+
 export const newId = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -13,10 +13,7 @@ export function mountEditor(root) {
   root.append(sessionBar(), trialBar());
   root.addEventListener("keydown", (event) => event.key === "Escape" && !event.target.closest(".menu") && focusTimeline());
   // A control that has just been disabled would drop the focus.
-  watch(
-    () => [state.doc],
-    () => document.activeElement.matches("#editor :disabled, #header :disabled") && focusTimeline(),
-  );
+  watch(["doc"], () => document.activeElement.matches("#editor :disabled, #header :disabled") && focusTimeline());
 }
 
 function sessionMenu() {
@@ -52,35 +49,31 @@ function sessionBar() {
   );
   // Python writes the notation, so a session's is known only once the server has seen its trials.
   const notations = new WeakMap();
-  watch(
-    () => [state.reply],
-    () => state.reply?.doc.groups.map(({ sessions }, group) => sessions.map(({ trials }, index) => notations.set(trials, state.reply.notation[group][index]))),
+  watch(["reply"], () =>
+    state.reply?.doc.groups.map(({ sessions }, group) => sessions.map(({ trials }, index) => notations.set(trials, state.reply.notation[group][index]))),
   );
   let last = null;
-  watch(
-    () => [state.doc, state.selection, state.reply, state.offline],
-    () => {
-      const { group, session: index } = state.selection;
-      const session = selectedSession();
-      const subject = `${group} ${index}`;
-      bar.disabled = !session;
-      swatch.style.background = groupColour(group);
-      shuffle.input.checked = session?.shuffle;
-      for (const part of ["name", "after", "iti", "context"]) fields[part].show(session ? sessionText(session, part) : "", subject);
-      fields.after.input.disabled = index === 0;
-      fields.context.input.placeholder =
-        selectedGroup()
-          .sessions.slice(0, index)
-          .findLast((one) => one.context)?.context ?? "";
-      const notation = session ? notations.get(session.trials) : "";
-      const { input } = fields.trials;
-      input.readOnly = notation === undefined && !state.offline && !state.problem && document.activeElement !== input;
-      input.placeholder = notation === undefined ? "…" : "";
-      // For the moment that an answer takes, the same session's old text is better than a flicker.
-      if (notation !== undefined || subject !== last || state.offline) fields.trials.show(notation ?? "", subject);
-      last = subject;
-    },
-  );
+  watch(["doc", "selection", "reply", "offline"], () => {
+    const { group, session: index } = state.selection;
+    const session = selectedSession();
+    const subject = `${group} ${index}`;
+    bar.disabled = !session;
+    swatch.style.background = groupColour(group);
+    shuffle.input.checked = session?.shuffle;
+    for (const part of ["name", "after", "iti", "context"]) fields[part].show(session ? sessionText(session, part) : "", subject);
+    fields.after.input.disabled = index === 0;
+    fields.context.input.placeholder =
+      selectedGroup()
+        .sessions.slice(0, index)
+        .findLast((one) => one.context)?.context ?? "";
+    const notation = session ? notations.get(session.trials) : "";
+    const { input } = fields.trials;
+    input.readOnly = notation === undefined && !state.offline && !state.problem && document.activeElement !== input;
+    input.placeholder = notation === undefined ? "…" : "";
+    // For the moment that an answer takes, the same session's old text is better than a flicker.
+    if (notation !== undefined || subject !== last || state.offline) fields.trials.show(notation ?? "", subject);
+    last = subject;
+  });
   fields.trials.addEventListener("finished", () => document.activeElement === fields.trials.input && focusTimeline());
   return bar;
 }
@@ -112,23 +105,20 @@ function trialBar() {
     button("Delete", actions.deleteTrials, { title: "Delete the selected trials (Delete)" }),
   );
   const insert = button("Insert", actions.insertTrials, { title: "Insert a copy of the selected trials (I)" });
-  watch(
-    () => [state.doc, state.selection, state.tool, state.allGroups],
-    () => {
-      const [from, to] = selectedRange();
-      const trials = actions.selectedTrials();
-      title.textContent = !to ? "No trials" : to - from > 1 ? `Trials ${from + 1}–${to}` : `Trial ${to}`;
-      for (const control of [cues, shock]) {
-        const texts = new Set(trials.map((trial) => (control === cues ? cuesText(trial[0]) : String(trial[1]))));
-        control.show(texts.size === 1 ? [...texts][0] : "", JSON.stringify(state.selection));
-        control.input.placeholder = texts.size > 1 ? "mixed" : "none";
-      }
-      probe.input.checked = to > 0 && trials.every((trial) => trial[2]);
-      chosen.disabled = !to;
-      insert.disabled = !selectedSession();
-      tool.show(state.tool);
-      allGroups.input.checked = state.allGroups;
-    },
-  );
+  watch(["doc", "selection", "tool", "allGroups"], () => {
+    const [from, to] = selectedRange();
+    const trials = actions.selectedTrials();
+    title.textContent = !to ? "No trials" : to - from > 1 ? `Trials ${from + 1}–${to}` : `Trial ${to}`;
+    for (const control of [cues, shock]) {
+      const texts = new Set(trials.map((trial) => (control === cues ? cuesText(trial[0]) : String(trial[1]))));
+      control.show(texts.size === 1 ? [...texts][0] : "", JSON.stringify(state.selection));
+      control.input.placeholder = texts.size > 1 ? "mixed" : "none";
+    }
+    probe.input.checked = to > 0 && trials.every((trial) => trial[2]);
+    chosen.disabled = !to;
+    insert.disabled = !selectedSession();
+    tool.show(state.tool);
+    allGroups.input.checked = state.allGroups;
+  });
   return h("div", { class: "bar" }, title, chosen, insert, h("span", { class: "spacer" }), allGroups, tool);
 }

@@ -4,14 +4,10 @@ export const replaceAt = (list, index, change) => list.with(index, change(list[i
 
 export const setIn = (tree, path, value) => (path.length ? { ...tree, [path[0]]: setIn(tree?.[path[0]], path.slice(1), value) } : value);
 
-export const same = (a, b) =>
-  a === b ||
-  (a &&
-    b &&
-    typeof a === "object" &&
-    typeof b === "object" &&
-    Object.keys(a).length === Object.keys(b).length &&
-    Object.keys(a).every((key) => same(a[key], b[key])));
+export function same(a, b) {
+  if (a === b || !(a instanceof Object && b instanceof Object)) return a === b;
+  return Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => same(a[key], b[key]));
+}
 
 export function moved(list, index, step) {
   const target = index + step;
@@ -32,13 +28,9 @@ export const insertNamed = (list, index, item) => list.toSpliced(index, 0, { ...
 /** @typedef {(trial: Trial) => Trial} Brush */
 
 /** @returns {Brush} */
-export const withShock =
-  (shock) =>
-  ([cues]) => [cues, shock, false];
+export const withShock = (shock) => (trial) => [trial[0], shock, false];
 /** @returns {Brush} */
-export const withCues =
-  (cues) =>
-  ([, ...rest]) => [cues, ...rest];
+export const withCues = (cues) => (trial) => /** @type {Trial} */ (trial.with(0, cues));
 /** @returns {Brush} */
 export const withProbe = (probe) => (trial) => (trial[2] === probe ? trial : probe ? [trial[0], 0, true, trial[1]] : [trial[0], trial[3] ?? 0, false]);
 /** A shock that is switched off comes back as strong as it was. Probes are passed over. @returns {Brush} */

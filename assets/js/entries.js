@@ -84,7 +84,7 @@ async function read(entry) {
     } catch (error) {
       refusal = error.message;
     }
-    update({ entries: without(id) });
   });
+  update({ entries: without(id) });
   if (!verdicts.get(id)?.(refusal) && refusal) update({ notice: `“${text.slice(0, 60)}” was not used. ${refusal}` });
 }

@@ -14,7 +14,7 @@ export function field({ label, kind, context = () => ({}), ...attributes }) {
   const element = h("span", { class: "field" }, input, message);
   let spell = null; // of typing, whose text the field shows in place of the study's
   let isTyping = false;
-  let shown = { text: "", subject: null, home: null };
+  let shown = { text: "", subject: null, home: null, doc: null };
 
   function setError(text) {
     message.textContent = text;
@@ -65,8 +65,8 @@ export function field({ label, kind, context = () => ({}), ...attributes }) {
   // Shows the study's value, unless the user is changing that very value.
   function show(text, subject = null) {
     const isAnother = subject !== shown.subject || state.home !== shown.home;
-    const isOvertaken = text !== shown.text && !isTyping && !isWaiting();
-    shown = { text, subject, home: state.home };
+    const isOvertaken = (text !== shown.text || state.doc !== shown.doc) && !isTyping && !isWaiting();
+    shown = { text, subject, home: state.home, doc: state.doc };
     if (!spell || isAnother || isOvertaken) letGo();
   }
   return Object.assign(element, { input, show, letGo });

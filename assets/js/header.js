@@ -48,14 +48,11 @@ export function mountHeader(root) {
   const present = button("Present", () => update({ presenting: !state.presenting, magnify: state.presenting ? 1 : clamp(innerWidth / 1150, 1.2, 2) }), {
     title: "Larger type and fewer controls, for a projector",
   });
-  watch(
-    () => [state.presenting],
-    () => {
-      present.setAttribute("aria-pressed", state.presenting);
-      document.body.classList.toggle("presenting", state.presenting);
-      document.documentElement.style.setProperty("--magnify", String(state.magnify));
-    },
-  );
+  watch(["presenting"], () => {
+    present.setAttribute("aria-pressed", state.presenting);
+    document.body.classList.toggle("presenting", state.presenting);
+    document.documentElement.style.setProperty("--magnify", String(state.magnify));
+  });
   root.append(
     h("h1", {}, h("img", { src: "assets/icon.svg", alt: "" }), "lcdash"),
     views,
@@ -69,12 +66,9 @@ export function mountHeader(root) {
     present,
   );
   addEventListener("keydown", undoKeys);
-  watch(
-    () => [state.doc, state.past, state.future],
-    () => {
-      name.show(state.doc.name);
-      undoButton.disabled = !state.past.length;
-      redoButton.disabled = !state.future.length;
-    },
-  );
+  watch(["doc", "past", "future"], () => {
+    name.show(state.doc.name);
+    undoButton.disabled = !state.past.length;
+    redoButton.disabled = !state.future.length;
+  });
 }

@@ -32,14 +32,11 @@ export function cardNow() {
 export const isGoalStep = () => currentStep()?.choices.length === 0;
 
 export function markLessons() {
-  watch(
-    () => [state.lesson],
-    () => {
-      const { classList } = document.body;
-      classList.toggle("in-lesson", Boolean(state.lesson));
-      classList.toggle("editing-step", isGoalStep());
-      // A prediction is no prediction if the answer is in view, unless it is about a change to come.
-      classList.toggle("predicting", state.lesson?.chosen === null && !isGoalStep() && !currentStep().after?.pinned);
-    },
-  );
+  watch(["lesson"], () => {
+    const { classList } = document.body;
+    classList.toggle("in-lesson", Boolean(state.lesson));
+    classList.toggle("editing-step", isGoalStep());
+    // A prediction is no prediction if the answer is in view, unless it is about a change to come.
+    classList.toggle("predicting", state.lesson?.chosen === null && !isGoalStep() && !currentStep().after?.pinned);
+  });
 }

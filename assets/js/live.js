@@ -1,12 +1,11 @@
 // Keeps the plots in step with the document.
 import { post } from "./api.js";
-import { gate } from "./gate.js";
 import { drawPlot, mainPlot } from "./plot.js";
 import { state, update, watch } from "./store.js";
 
 const POLL_MS = 120;
 
-let nextPoll = null;
+let [version, isBusy, nextPoll] = [0, false, null];
 let turns = 0; // counts replies, so that a delayed one cannot follow a later one
 
 async function ask() {
@@ -51,7 +50,20 @@ function showPanel(panel, caption, hasFigure) {
   mainPlot("panel").hidden = !hasFigure;
 }
 
-const request = gate(ask, take);
+// One request is in flight, and the latest state wins.
+function request() {
+  version += 1;
+  if (!isBusy) exchange();
+}
+
+async function exchange() {
+  const asked = version;
+  isBusy = true;
+  const reply = await ask().catch((error) => error);
+  isBusy = false;
+  if (asked !== version) exchange();
+  take(reply, () => asked === version);
+}
 
 export function refresh() {
   state.stale = true; // the listeners that follow will see it
@@ -59,4 +71,4 @@ export function refresh() {
 }
 
 // Started before the widgets, so that the server is at work while they redraw.
-export const startLive = () => watch(() => [state.doc, state.view, state.pinned, state.magnify, state.home], refresh);
+export const startLive = () => watch(["doc", "view", "pinned", "magnify", "home"], refresh);

@@ -1,4 +1,5 @@
 // Puts the widgets in the frame, and starts them.
+import { byId } from "./dom.js";
 import { mountEditor } from "./editor.js";
 import { mountHeader } from "./header.js";
 import { mountHover } from "./hover.js";
@@ -11,8 +12,6 @@ import { mountStatus } from "./status.js";
 import { resume } from "./study/studies.js";
 import { mountTimeline } from "./timeline/timeline.js";
 import { mountViews } from "./views.js";
-
-const byId = (id) => document.getElementById(id);
 
 await resume();
 startLive();

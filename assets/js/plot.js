@@ -25,5 +25,5 @@ export function downloadPlot(element, name, format) {
 /** @returns {any} */
 export const mainPlot = (name) => document.getElementById(`${name}-plot`);
 
-// The figure of a panel or a view.
+/** The figure of a panel or a view. @returns {any} */
 export const shownPlot = () => [...document.querySelectorAll(".figure-room .js-plotly-plot")].find((plot) => plot.checkVisibility());

@@ -47,18 +47,11 @@ function numberField(setting) {
 // A numeric assumption is also a switch: off is 0, and on is its last other value.
 function onOff(setting) {
   let last = setting.default;
-  const control = segmented(
-    setting.title,
-    [
-      [true, "On"],
-      [false, "Off"],
-    ],
-    (on) => setSetting(setting.name, on ? last : 0),
-  );
+  const control = segmented(setting.title, Object.entries({ on: "On", off: "Off" }), (choice) => setSetting(setting.name, choice === "on" ? last : 0));
   const showChoice = control.show;
   control.show = (value) => {
     last = value || last;
-    showChoice(value > 0);
+    showChoice(value > 0 ? "on" : "off");
   };
   return control;
 }

@@ -1,14 +1,13 @@
 // The sidebar: a card for a lesson or a figure, and under it a tool's options, the model, the explanation or the notes.
 import { showSide } from "./actions.js";
 import { config } from "./config.js";
-import { button, h } from "./dom.js";
+import { button, byId, h } from "./dom.js";
 import { markLessons } from "./lesson.js";
 import { mountSettings } from "./settings.js";
 import { commit, state, watch } from "./store.js";
 import { mountTransport } from "./transport.js";
 
 const SIDES = { tool: "Options", model: "Model", explain: "Explain", about: "About" };
-const byId = (id) => document.getElementById(id);
 
 function mountDescription(root) {
   const area = h("textarea", { rows: 4, "aria-label": "Description", placeholder: "Describe the design, for the report." });

@@ -52,25 +52,19 @@ export function mountStatus(root) {
   root.append(line, message("notice", "alert"), message("toast", "status"));
   // Fading waits a moment, which spares a quick answer a flicker and the browser a repaint.
   let fading = null;
-  watch(
-    () => [state.stale],
-    () => {
-      clearTimeout(fading);
-      if (state.stale) fading = setTimeout(() => root.classList.add("overdue"), FADE_AFTER_MS);
-      else root.classList.remove("overdue");
-    },
-  );
-  watch(
-    () => [state.reply, state.stale, state.problem, state.offline, state.unstored, state.entries],
-    () => {
-      const [kind, text] = describe();
-      const job = state.problem || state.offline ? null : state.reply?.job;
-      line.dataset.kind = kind;
-      if (words.textContent !== text) words.textContent = text;
-      progress.hidden = cancel.hidden = job?.state !== "running";
-      resume.hidden = !job || job.state === "running";
-      if (job) progress.value = job.done;
-      root.dataset.plots = state.stale || state.entries.length ? "stale" : job ? "rough" : "current";
-    },
-  );
+  watch(["stale"], () => {
+    clearTimeout(fading);
+    if (state.stale) fading = setTimeout(() => root.classList.add("overdue"), FADE_AFTER_MS);
+    else root.classList.remove("overdue");
+  });
+  watch(["reply", "stale", "problem", "offline", "unstored", "entries"], () => {
+    const [kind, text] = describe();
+    const job = state.problem || state.offline ? null : state.reply?.job;
+    line.dataset.kind = kind;
+    if (words.textContent !== text) words.textContent = text;
+    progress.hidden = cancel.hidden = job?.state !== "running";
+    resume.hidden = !job || job.state === "running";
+    if (job) progress.value = job.done;
+    root.dataset.plots = state.stale || state.entries.length ? "stale" : job ? "rough" : "current";
+  });
 }

@@ -67,11 +67,14 @@ const listeners = [];
 let openGesture = null;
 let isHolding = false;
 
-// Calls `listener` now, and whenever any of the values that `pick` returns is another.
-export function watch(pick, listener) {
+/**
+ * Calls `listener` now, and whenever any of the parts that are named, or picked, is another.
+ * @param {(keyof typeof state)[] | (() => unknown[])} parts
+ */
+export function watch(parts, listener) {
   let seen = null;
   const check = () => {
-    const now = pick();
+    const now = Array.isArray(parts) ? parts.map((name) => state[name]) : parts();
     if (seen && now.length === seen.length && now.every((value, i) => value === seen[i])) return;
     seen = now;
     listener();

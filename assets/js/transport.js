@@ -34,8 +34,5 @@ export function mountTransport(root) {
   });
   const controls = [iconButton("left", "Previous trial", () => step(-1)), play, iconButton("right", "Next trial", () => step(1))];
   root.append(...controls, h("span", { class: "help" }, "or click any trial"));
-  watch(
-    () => [state.side, state.home],
-    () => timer && setPlaying(false),
-  );
+  watch(["side", "home"], () => timer && setPlaying(false));
 }

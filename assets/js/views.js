@@ -3,6 +3,7 @@
 import { carryCallbacks, post } from "./api.js";
 import { commands } from "./commands.js";
 import { config } from "./config.js";
+import { byId } from "./dom.js";
 import { cardNow, isGoalStep } from "./lesson.js";
 import { attempt, currentView, state, update, watch } from "./store.js";
 import { loadData } from "./study/data.js";
@@ -10,7 +11,6 @@ import { jobsHere } from "./study/results.js";
 import { refreshList } from "./study/studies.js";
 
 const AGAIN_MS = 150;
-const byId = (id) => document.getElementById(id);
 
 // Views that are not tabs: when each is in sight, and what it is drawn from.
 const SPECIAL = {
@@ -77,26 +77,18 @@ function connect(name) {
 const perform = attempt((name, ...values) => commands[name](...values));
 
 export function mountViews() {
-  const drawn = Object.fromEntries(config.views.slice(1).map(({ name }) => [name, connect(name)]));
+  const hearers = Object.fromEntries(config.views.slice(1).map(({ name }) => [name, connect(name)]));
   carryCallbacks((error) => {
     update({ notice: error.message });
-    for (const release of Object.values(drawn)) release();
+    for (const release of Object.values(hearers)) release();
   });
   window.fromViews = (triggered) => {
-    const events = triggered.filter(({ prop_id, value }) => prop_id.startsWith("{") && value != null);
-    const parsed = events.map(({ prop_id, value }) => ({ ...JSON.parse(prop_id.slice(0, prop_id.lastIndexOf("."))), value }));
-    // Drawing a field triggers it too, and that is not the user's doing.
-    const wasDrawn = parsed.some((one) => one.drawn);
-    for (const { drawn: name, sets, picks, value } of parsed) {
-      const point = state.parts[picks] && value.points[0].customdata;
-      if (name) drawn[name](value);
-      else if (sets && !wasDrawn) perform("set", JSON.parse(decodeURIComponent(sets)), value);
-      else if (point && !wasDrawn)
-        perform(
-          "pick",
-          picks,
-          point.map((index, axis) => state.parts[picks].choices[axis][index]),
-        );
+    const changes = triggered.filter(({ prop_id, value }) => prop_id.startsWith("{") && value != null);
+    for (const { prop_id, value } of changes) {
+      const { sets, picks, drawn } = JSON.parse(prop_id.slice(0, prop_id.lastIndexOf(".")));
+      if (sets) perform("set", JSON.parse(decodeURIComponent(sets)), value);
+      if (picks) perform("pickPoint", picks, value.points[0]);
+      if (drawn) hearers[drawn](value);
     }
     for (const { prop_id, value } of triggered) if (prop_id === "command.data") perform(...value.command);
   };

@@ -1,4 +1,4 @@
-"""The design tools' results. A point's `customdata` says which protocol it stands for."""
+"""The design tools' results. A point's `customdata`, or a cell's place, says what it stands for."""
 
 from typing import Any
 
@@ -118,7 +118,6 @@ def sweep_figure(sweep: Sweep) -> Figure:
             "x": xs,
             "y": ys,
             "z": sweep.values.round(4).tolist(),
-            "customdata": [[[i, j] for i in range(len(xs) - 1)] for j in range(len(ys) - 1)],
             "colorscale": [[0, "#9a7cc4"], [0.5, "#ffffff"], [1, "#f0a830"]],
             "zmid": 0,
             "colorbar": {"title": {"text": "Contrast"}, "thickness": 14},

@@ -74,6 +74,7 @@ def layout(**parts: Any) -> dict[str, Any]:
             "yref": "container",
             "yanchor": "top",
             "maxheight": 48,
+            "tracegroupgap": 0,
         },
         "showlegend": True,
         **parts,

@@ -42,7 +42,9 @@ def _ranking(ranking: Ranking) -> Parts:
     frame["change"] = frame.change.map("{:+.3f}".format)
     own = [space.session.model_dump()["trials"], _score(ranking.current, ranking.current_warning)]
     cells = [own + [""] * (len(frame.columns) - 2), *frame.to_numpy().tolist()]
-    rows = [Row(cells=[str(rank or "As given"), *one], pick=[rank]) for rank, one in enumerate(cells)]
+    rows = [
+        Row(cells=[str(rank or "As given"), *one], pick=[rank]) for rank, one in enumerate(cells)
+    ]
 
     def edit(rank: int, protocol: Protocol) -> Edit:
         sessions = protocol.groups[space.index].sessions

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator
 
-from ..errors import unknown
+from ..errors import InputError, unknown
 from ..protocol import Protocol
 from ..protocol.record import Record
 from ..tools import TOOLS
@@ -47,14 +47,30 @@ class Table(Record):
     rows: list[Row]
 
 
+def _check_figure(figure: dict[str, Any]) -> dict[str, Any]:
+    traces, layout = figure.get("data"), figure.get("layout")
+    if not (isinstance(traces, list) and all(isinstance(one, dict) for one in [layout, *traces])):
+        raise InputError("This is not a figure.")
+    return figure
+
+
+_Figure = Annotated[dict[str, Any], AfterValidator(_check_figure)]
+
+
 class Answer(Record):
     """The bulk of a result, which never changes."""
 
-    figures: dict[str, dict[str, Any]]
+    figures: dict[str, _Figure]
     table: Table | None = None
     # A pick, from a row or a point, takes one edit from each of these lists.
     choices: list[list[Edit]] = []
     csv: str = ""
+
+    def edits(self, pick: list[int]) -> list[Edit]:
+        try:
+            return [edits[index] for edits, index in zip(self.choices, pick, strict=True)]
+        except (IndexError, ValueError):
+            raise InputError("This result is damaged: a row stands for nothing.") from None
 
 
 class ResultRecord(Record):

@@ -25,11 +25,9 @@ class Standing(NamedTuple):
     @property
     def sentence(self) -> str:
         taken = f"The page now has {self.opened} from this result." if self.opened else ""
-        if not self.changes:
-            return taken
         more = len(self.changes) - _MOST_NAMED
         listed = "; ".join(self.changes[:_MOST_NAMED]) + f"; and {more} more" * (more > 0)
-        return f"Changed since this was run: {listed}."
+        return (f"Changed since this was run: {listed}. " * bool(listed) + taken).strip()
 
 
 def standing(

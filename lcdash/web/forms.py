@@ -53,10 +53,13 @@ def _entry(
     if option["kind"] == "flag":
         return Entry(option, bool(typed.get(name, option["default"])), None)
     if option["kind"] == "parameters" and choices:
+        # A list of them may be given whole, and each tick is kept by itself, as "free:alpha".
         given = typed.get(name, "")
         names = given if isinstance(given, list) else str(given).split(",")
-        own = [one for one in choices if one in names]
-        return Entry(option, own if own or given == [] else list(choices), choices)
+        first = choices.keys() & names or choices
+        return Entry(
+            option, [one for one in choices if typed.get(f"{name}:{one}", one in first)], choices
+        )
     if choices is not None and option["blank"]:
         choices = {"": option["blank"]} | choices
     if name in typed:

@@ -5,11 +5,12 @@ import json
 import numpy as np
 from axe_playwright_python.sync_playwright import Axe
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 
 import lcdash
 from lcdash.figures import trial_axis
 from lcdash.figures.causes import STRIP_PITCH
-from lcdash.protocol import Protocol, validate
+from lcdash.protocol import Protocol, dump_protocol, validate
 from lcdash.web.document import to_document
 from lcdash.web.views.controls import field_id
 
@@ -17,6 +18,11 @@ STATE = "(await import('./assets/js/store.js')).state"
 SETTLED = """() => document.querySelector('[data-plots=current]') &&
     !document.querySelector('.view:not([hidden], [data-state=current], #library-view)') &&
     !document.querySelector('#library[open] [data-state=stale]')"""
+STORED = """async () => {
+    const { listStudies, loadStudy } = await import('./assets/js/study/storage.js');
+    const docs = (await listStudies()).map(async ({ id }) => [id, (await loadStudy(id)).study.doc]);
+    return Object.fromEntries(await Promise.all(docs));
+}"""
 
 
 class Driver:
@@ -57,14 +63,19 @@ class Driver:
         """For what Dash has been told to reach the study."""
         self.page.evaluate("new Promise((done) => setTimeout(() => setTimeout(done, 20), 20))")
 
-    def expect(self, document, response="freezing", stage="after_cue"):
+    def stored(self):
+        """The protocol of each study in the browser's storage, by its id."""
+        return self.page.evaluate(STORED)
+
+    def expect(self, document, response="freezing", stage="after_cue", only=None):
         """Wait for the page to hold `document`, and check both plots against `lcdash.simulate`."""
         expected = validate(Protocol, document)
+        wanted = expected.model_dump(include=only)
         for _ in range(200):
-            if self.protocol() == expected:
+            if self.protocol().model_dump(include=only) == wanted:
                 break
             self.page.wait_for_timeout(25)
-        assert self.protocol() == expected
+        assert self.protocol().model_dump(include=only) == wanted
         self.settle()
         result, axis = lcdash.simulate(expected), trial_axis(expected)
         points, areas = [], self.plotted("causes")
@@ -82,8 +93,8 @@ class Driver:
                 )
                 heights = np.array(area["y"])[np.searchsorted(area["x"], x) - 1]
                 floor = STRIP_PITCH * (len(result.runs) - 1 - group)
-                wanted = getattr(run.prediction, stage)[:, area["meta"]["cause"]]
-                assert_allclose(heights - floor, wanted, atol=6e-4)
+                probability = getattr(run.prediction, stage)[:, area["meta"]["cause"]]
+                assert_allclose(heights - floor, probability, atol=6e-4)
         lines = [line for line in self.plotted("response") if line.get("meta") != "pinned"]
         drawn = [(x, y) for line in lines for x, y in zip(line["x"], line["y"], strict=True) if x]
         assert_allclose(sorted(drawn), sorted(points))
@@ -146,7 +157,12 @@ class Driver:
         self.settle()
 
     def violations(self):
-        found = Axe().run(self.page).response["violations"]
+        # A dcc.Dropdown's stop for the Tab key, which hands the focus straight to its named button.
+        found = (
+            Axe()
+            .run(self.page, {"exclude": [".dash-dropdown-focus-target"]})
+            .response["violations"]
+        )
         return [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] != "minor"]
 
     def upload(self, action, content, name):
@@ -157,6 +173,13 @@ class Driver:
 
     def open(self, content, name="design.yaml"):
         self.upload(lambda: self.menu("File", "Open a file…"), content, name)
+
+    def open_document(self, document):
+        before = self.state("home.id")
+        self.open(dump_protocol(validate(Protocol, document)))
+        while self.state("home.id") == before:
+            expect(self.page.locator("#notice")).to_be_hidden()
+        self.settle()
 
     def load(self, content, name="scores.csv"):
         self.press("Data")

@@ -47,6 +47,11 @@ def test_a_refusal_names_the_cause_and_the_page_recovers(app):
     app.type("trial-intensity", "0.5")
     choose_model(app, "belief-net")
     expect(app.page.locator("#status")).to_contain_text("graded", timeout=120_000)
+    expect(app.page.locator(".figure:visible")).to_have_count(0)
+    app.press("Compare")
+    assert len(app.graphed()) == 9  # three groups in each of the other models
+    expect(app.page.locator("#compare-view")).to_contain_text("Belief network (cannot run this)")
+    app.press("Experiment")
     app.press("Undo")
     app.press("Undo")
     app.expect(doc)
@@ -68,7 +73,7 @@ def test_compare_and_the_scoreboard(app):
     app.press("Compare")
     app.settle()
     pearce = lcdash.simulate(app.protocol(), "pearce").runs[2].freezing
-    assert [y for y in app.plotted("panel")[-1]["y"] if y] == pytest.approx(pearce, abs=1e-4)
+    assert [y for y in app.graphed()[-1]["y"] if y] == pytest.approx(pearce, abs=1e-4)
     app.press("Scoreboard")
     app.settle(timeout=300_000)
     for model in ("belief-net", "pearce"):

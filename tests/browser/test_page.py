@@ -70,7 +70,9 @@ def test_files_and_downloads(app):
     app.choose("Bayesian")
     protocol = app.protocol()
     assert (
-        lcdash.load_protocol(app.download(lambda: app.menu("File", "Save as a file")).path())
+        lcdash.load_protocol(
+            app.download(lambda: app.menu("File", "Save its protocol alone (YAML)")).path()
+        )
         == protocol
     )
     table = app.download(lambda: app.menu("Download", "Results by trial (CSV)"))
@@ -131,6 +133,6 @@ def test_starting_afresh_and_rewriting_a_presets_notes(app):
     app.page.get_by_label("Description").fill("My own study.")
     app.settle()
     assert (app.protocol().description, app.protocol().expect) == ("My own study.", ())
-    app.menu("File", "New protocol")
+    app.menu("File", "New study")
     sessions = [("Conditioning", "3A+"), ("Extinction", "24A-"), ("Test", "4A-")]
     app.expect({"groups": [{"sessions": [{"name": n, "trials": t} for n, t in sessions]}]})

@@ -30,7 +30,7 @@ def test_a_link_restores_the_state_and_keeps_the_visitors_own_work(app, open_pag
     app.page.get_by_label("Response to plot").select_option("p_shock")
     student = open_page()
     student.click(0, 3, 0)
-    own = student.document()
+    own, own_id = student.document(), student.state("home.id")
     student.page.goto(link_of(app))
     student.expect(app.document(), "p_shock")
     student.click(2, 3, 0)
@@ -38,7 +38,7 @@ def test_a_link_restores_the_state_and_keeps_the_visitors_own_work(app, open_pag
     student.page.reload()
     student.settle()
     student.expect(edited, "p_shock")
-    student.library("My protocols", "mine-0")
+    student.library("My studies", own_id)
     student.expect(own)
 
 
@@ -57,17 +57,19 @@ def test_a_damaged_link_says_so_and_changes_nothing(app, address):
     app.expect(doc)
 
 
-def test_my_protocols_are_kept_exported_and_removed(app):
-    app.menu("File", "Keep in My protocols")
-    with zipfile.ZipFile(app.download(lambda: app.press("Export all")).path()) as archive:
-        assert [read_protocol(archive.read(name)) for name in archive.namelist()] == [
-            app.protocol()
-        ]
+def test_studies_are_listed_exported_and_removed(app):
+    app.click(0, 1, 0)
+    mine = app.protocol()
+    app.library("Experiments", "blocking")
+    app.menu("File", "My studies…")
+    with zipfile.ZipFile(app.download(lambda: app.press("Export all protocols")).path()) as archive:
+        assert [read_protocol(archive.read(name)) for name in archive.namelist()] == [mine]
+    assert app.violations() == []
     app.press("Remove")
-    app.page.get_by_role("dialog", name="Remove this protocol?").get_by_role(
+    app.page.get_by_role("dialog", name="Remove this study?").get_by_role(
         "button", name="Remove"
     ).click()
-    expect(app.page.locator("#library")).to_contain_text("Nothing is kept yet")
+    expect(app.page.locator("#library h4")).to_have_text(["Blocking"])
 
 
 def test_other_tools_designs_by_upload_and_by_paste(app):
@@ -97,11 +99,12 @@ def test_html_in_names_stays_text_in_every_view(app):
     entries["groups"][0]["name"] = name
     app.open(dump_protocol(type(protocol)(**entries)))
     app.expect(entries)
-    for place in ("Explain", "About", "Return of fear", "Without each assumption", "Compare"):
+    panels = ["Return of fear", "Without each assumption", "Design", "Data", "Compare"]
+    for place in ["Explain", "About", *panels]:
         app.press(place)
         app.settle(timeout=240_000)
         expect(app.page.locator("img[src=x], a")).to_have_count(0)
-    expect(app.page.locator("#panel .legendtext").first).to_contain_text("<a href")
+    expect(app.page.locator("#compare-view .legendtext").first).to_contain_text("<a href")
 
 
 @contextmanager

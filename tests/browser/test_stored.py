@@ -24,5 +24,6 @@ def test_first_version_browser_storage(open_page, address):
     )
     app.expect(EXPECTED)
     app.choose("CRP")
-    app.library("My protocols", "mine-0")
-    app.expect(EXPECTED)
+    app.page.reload()
+    app.expect(EXPECTED | {"settings": EXPECTED["settings"] | {"prior": "crp"}})
+    assert app.page.evaluate("Object.keys(localStorage)") == []

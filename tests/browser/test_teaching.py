@@ -57,11 +57,11 @@ def test_explaining_and_stepping(app):
     doc = app.document()
     expect(app.page.locator(".tie")).to_have_count(1)
     app.page.locator("#response .trace >> nth=2").locator(".point >> nth=31").click(force=True)
-    title = app.page.locator("#explanation h2").first
+    title = app.page.locator("#explain-body h2").first
     expect(title).to_have_text("Gradual reverse: Test, trial 1")
     expect(app.page.locator(".near-tie")).to_contain_text("1.2 to 1")
     p_shock = lcdash.simulate(app.protocol()).runs[2].p_shock[31]
-    expect(app.page.locator("#explanation")).to_contain_text(f"P(shock) is {p_shock:.2f}")
+    expect(app.page.locator("#explain-body")).to_contain_text(f"P(shock) is {p_shock:.2f}")
     app.press("Previous trial")
     expect(title).to_contain_text("Memory test, trial 4")
     app.click(0, 1, 0)

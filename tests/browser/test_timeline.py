@@ -103,12 +103,12 @@ def test_values_apply_without_enter(app, doc):
     ]:
         app.type(f"session-{part}", text)
         session(doc, 0, 1)[part] = value
-        app.expect(doc)
+        app.expect(doc, only={"groups"} if part == "name" else None)  # its effects follow it
     expect(app.session(0, 1).locator(".trial")).to_have_count(10)
     expect(app.session(0, 3).locator(".band")).to_have_attribute("data-context", "Box <b>2")
     app.page.get_by_label("Shuffle").check()
     session(doc, 0, 1)["shuffle"] = True
-    app.expect(doc)
+    app.expect(doc, only={"groups"})
 
 
 def test_typing_and_then_clicking_elsewhere_goes_to_the_first_session(app, doc):

@@ -42,6 +42,7 @@ function storeSoon() {
 
 function show(study, home, isNew) {
   const whole = { ...BLANK, ...study, view: { ...config.firstView, ...study.view } };
+  if (!config.views.some(({ panels }) => whole.view.panel in panels)) whole.view.panel = config.firstView.panel;
   stored = isNew ? {} : whole;
   update({ ...only(BLANK, whole), choices: { ...whole.choices, shelf: null }, home, errors: {}, notice: null });
   otherTabs.postMessage({ opened: home.id, from: visitor });

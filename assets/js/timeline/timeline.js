@@ -39,8 +39,7 @@ function footer() {
   pan.addEventListener("input", () => showWindow(Number(pan.value), geometry.right - geometry.left));
   const out = iconButton("minus", "Zoom out", () => zoom(1 / 2));
   const fit = iconButton("fit", "Show all trials", () => setView({ window: null }));
-  const inputs = () => [state.doc, state.view, state.tool, state.reply];
-  watch(inputs, () => {
+  watch(["doc", "view", "tool", "reply"], () => {
     const zoomed = Boolean(state.view.window);
     add.disabled = !actions.canAddGroup();
     const text = HINTS[state.tool] + (state.doc.model === "latent-cause" ? " Shading shows each trial's most probable cause." : "");
@@ -142,10 +141,7 @@ export function mountTimeline(root) {
     () => cursor.scrollIntoView({ block: "nearest" }),
   );
   // What was zoomed in on may have been deleted.
-  watch(
-    () => [state.reply],
-    () => geometry.right > geometry.width + 1e-6 && showWindow(geometry.left, geometry.right - geometry.left),
-  );
+  watch(["reply"], () => geometry.right > geometry.width + 1e-6 && showWindow(geometry.left, geometry.right - geometry.left));
   new ResizeObserver(() => {
     geometry.pixels = rows.clientWidth || 1;
     draw();

@@ -13,7 +13,7 @@ from dash import ALL, Dash, Input, Output, dcc, html
 from pydantic import BaseModel, Field
 
 from ...data import Dataset
-from ...errors import InputError
+from ...errors import InputError, unknown
 from ...figures.view import View
 from ...protocol import Protocol, validate
 from ...result import Result
@@ -130,13 +130,12 @@ class DashView:
         )
         def show(fed: dict[str, Any]) -> tuple[Any, Any, dict[str, Any]]:
             page = Page(self.name, validate(Snapshot, fed), services)
+            if self.panels and page.panel not in self.panels:
+                raise unknown("panel", page.panel, self.panels)
             body, options = (_or_why_not(one, page) for one in (self.draw, self.draw_options))
             is_running = bool(page.job and page.job["state"] == "running")
-            return (
-                body,
-                options,
-                {"serial": fed.get("serial"), "again": is_running or page.must_ask_again},
-            )
+            drawn = {"serial": fed.get("serial"), "again": is_running or page.must_ask_again}
+            return body, options, drawn
 
 
 def _or_why_not(draw: Callable[[Page], Any] | None, page: Page) -> Any:

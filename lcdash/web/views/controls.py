@@ -37,7 +37,7 @@ def close_button(label: str, *command: Any) -> html.Button:
 
 
 def toggle(text: str, is_on: bool, *command: Any) -> html.Button:
-    """Its command also gets the new state."""
+    """Its command also gets the new state. Screen readers stumble on a dcc.Checklist."""
     state = attributes(aria_checked=str(is_on).lower())
     return button(text, *command, not is_on, look="toggle", role="checkbox", **state)
 
@@ -53,13 +53,12 @@ def menu(path: Path, choices: Mapping[Any, str], value: Any) -> dcc.Dropdown:
     if value not in choices:
         offered.insert(0, {"value": value, "label": value or "Choose…"})
     return dcc.Dropdown(
-        offered, value, clearable=False, searchable=len(offered) > 12, maxHeight=320, id=field_id(path)
-    )
-
-
-def boxes(path: Path, choices: Mapping[str, str], ticked: list[str]) -> dcc.Checklist:
-    return dcc.Checklist(
-        [{"value": one, "label": text} for one, text in choices.items()], ticked, id=field_id(path)
+        offered,
+        value,
+        clearable=False,
+        searchable=len(offered) > 12,
+        maxHeight=320,
+        id=field_id(path),
     )
 
 
@@ -70,10 +69,9 @@ def tabs(path: Path, label: str, choices: Mapping[str, str], value: str) -> html
 
 
 def labelled(title: str, control: Any, *notes: Any, look: str = "option") -> html.Div:
-    if isinstance(control, dcc.Checklist):
-        heading, more = html.Span(title), {"role": "group", **attributes(aria_label=title)}
-        return html.Div([heading, control, *notes], className=f"{look} ticks", **more)
-    label = html.Label(title, htmlFor=json.dumps(control.id, separators=(",", ":")))
+    name = json.dumps(control.id, separators=(",", ":"))
+    # A dcc.Dropdown takes its spoken name from its value and from this id, which it leaves unused.
+    label = html.Label(title, f"{name}-value-count", htmlFor=name)
     return html.Div([label, control, *notes], className=look)
 
 

@@ -8,7 +8,17 @@ from dash import html
 from ...tools import TOOLS
 from ..forms import Entry, form_of
 from .base import Page
-from .controls import boxes, button, help_text, labelled, menu, problem, progress, text_field
+from .controls import (
+    attributes,
+    button,
+    help_text,
+    labelled,
+    menu,
+    problem,
+    progress,
+    text_field,
+    toggle,
+)
 
 
 def draw(page: Page) -> list[Any] | None:
@@ -42,16 +52,20 @@ def draw(page: Page) -> list[Any] | None:
 def _row(tool: str, entry: Entry, error: str) -> html.Div:
     option, value, choices = entry
     path = ("forms", tool, option["name"])
-    control: Any
-    if option["kind"] == "flag":
-        control = boxes(path, {"yes": option["title"]}, ["yes"] * value)
-    elif choices is None:
-        control = text_field(path, value, option["blank"])
-    else:
-        control = (boxes if isinstance(value, list) else menu)(path, choices, value)
     if entry.is_gone:
         error = "This is gone from the design or the model. Choose another."
-    look = "option flag" if option["kind"] == "flag" else "option"
-    return labelled(
-        option["title"], control, help_text(option["sentence"]), problem(error), look=look
-    )
+    notes = [help_text(option["sentence"]), problem(error)]
+    if isinstance(value, bool):
+        return html.Div(
+            [toggle(option["title"], value, "set", path), *notes], className="option ticks"
+        )
+    if choices is None:
+        return labelled(option["title"], text_field(path, value, option["blank"]), *notes)
+    if isinstance(value, str):
+        return labelled(option["title"], menu(path, choices, value), *notes)
+    ticks = [
+        toggle(text, name in value, "set", ("forms", tool, f"{option['name']}:{name}"))
+        for name, text in choices.items()
+    ]
+    group = attributes(role="group", aria_label=option["title"])
+    return html.Div([html.Span(option["title"]), *ticks, *notes], className="option ticks", **group)

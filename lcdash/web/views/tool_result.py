@@ -80,7 +80,7 @@ def _question(record: ResultRecord) -> html.Details:
 
 
 def _figure_name(page: Page, answer: Answer) -> str:
-    chosen = page.study.choices.get("figure")
+    chosen = str(page.study.choices.get("figure"))
     return chosen if chosen in answer.figures else next(iter(answer.figures), "")
 
 
@@ -110,8 +110,7 @@ def _body(page: Page, record: ResultRecord, answer: Answer) -> html.Div:
 
 
 def _edits(answer: Answer, pick: list[int]) -> list[dict[str, Any]]:
-    chosen = (edits[index] for edits, index in zip(answer.choices, pick, strict=False))
-    return [edit.model_dump(exclude_defaults=True) for edit in chosen]
+    return [edit.model_dump(exclude_defaults=True) for edit in answer.edits(pick)]
 
 
 def _actions(page: Page, record: ResultRecord, answer: Answer, is_running: bool) -> html.Div:
@@ -123,7 +122,8 @@ def _actions(page: Page, record: ResultRecord, answer: Answer, is_running: bool)
     }
     figures, figure = {name: name for name in answer.figures}, _figure_name(page, answer)
     is_clickable = any(
-        "customdata" in trace for trace in answer.figures.get(figure, {}).get("data", ())
+        "customdata" in trace or trace.get("type") == "heatmap"
+        for trace in answer.figures.get(figure, {}).get("data", ())
     )
     file = f"{record.title} {question.protocol.model} {question.protocol.name}"
     parts = [
