@@ -294,3 +294,10 @@ def test_the_trials_just_after_a_collapse_are_exact_however_large_the_run_before
     protocol = human_design(np.random.default_rng([2030, 62]))
     curves = [lcdash.simulate(protocol, seed=seed).runs[0].p_shock[30:33] for seed in (0, 1)]
     assert_allclose(*curves, atol=1e-9)
+
+
+def test_a_history_at_long_odds_that_expects_a_shock_is_followed():
+    """Back in the first context, one whose dangerous cause sat out extinction adds 0.05."""
+    protocol = human_design(np.random.default_rng([2031, 91]))
+    found = lcdash.simulate(protocol, seed=1, effort=0.2).runs[0]
+    assert found.p_shock[107] > 0.04

@@ -170,12 +170,24 @@ def test_options_and_the_version_count_too(runs):
     assert standing(older, HUMAN, None).changes == [f"lcdash 0.0.1 → {lcdash.__version__}"]
 
 
-def test_a_results_own_pick_is_no_change_and_later_ones_are(runs):
+def test_a_results_own_pick_is_no_change_for_as_long_as_it_holds(runs):
     record, answer, found = runs["fit"]
     record = record.model_copy(update={"opened": answer.choices[0]})
     assert standing(record, found.protocol(), SOURCE) == ([], "the fitted settings")
-    later = found.protocol().with_settings({"k": 1})
-    assert standing(record, later, SOURCE).changes == ["k 0.1 → 1.0"]
+    later = edited(found.protocol(), 1, 2, after="2d")
+    assert standing(record, later, SOURCE) == (["the gap of Test in Late"], "the fitted settings")
+    assert standing(record, HUMAN, SOURCE) == ([], "")  # undone
+    assert standing(record, HUMAN.with_settings({"p0": 0.9}), SOURCE) == (["p0 0.2 → 0.9"], "")
+
+
+def test_a_new_name_is_mentioned_once(runs):
+    record, now = (
+        runs["search"][0],
+        rename_session(HUMAN, ["Soon", "Late"], "Extinction", "Therapy"),
+    )
+    options = record.question.options | {"session": "Therapy"}
+    wanted = ["session 'Extinction' renamed 'Therapy' in every group"]
+    assert standing(record, now, None, options).changes == wanted
 
 
 def test_a_question_is_stated(runs):

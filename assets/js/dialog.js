@@ -16,7 +16,7 @@ export function showDialog(title, parts, actions = []) {
     h(
       "footer",
       {},
-      button("Close", () => dialog.close()),
+      button(actions.length ? "Cancel" : "Close", () => dialog.close()),
       buttons,
     ),
   );

@@ -60,7 +60,7 @@ export const icon = (name) => svg("svg", { viewBox: "0 0 16 16", class: `icon ${
 export const iconButton = (name, label, onclick) => button(icon(name), onclick, { class: "icon-button", title: label, "aria-label": label });
 
 // Opens a list of actions under `trigger`. An item is [label, action, enabled = true].
-export function openMenu(trigger, items) {
+function openMenu(trigger, items) {
   const choose = (action) => () => {
     menu.hidePopover();
     trigger.focus();

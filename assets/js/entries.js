@@ -38,6 +38,8 @@ const FIELDS = {
   count: ["count", (value, { name }) => setView({ [name]: value })],
 };
 
+export const readable = (entries) => [entries].flat().filter((one) => Object.hasOwn(FIELDS, one?.field));
+
 const verdicts = new Map(); // by an entry's id: gets "" or a refusal, and says whether it showed it
 let timer = null;
 let isReading = false;

@@ -38,13 +38,10 @@ export function mountHeader(root) {
   const redoButton = iconButton("redo", "Redo", redo);
   const tabs = config.views.filter(({ title }) => title).map(({ title, panels }) => button(title, () => setView({ panel: Object.keys(panels)[0] })));
   const views = h("nav", { class: "tabs", "aria-label": "Views" }, tabs);
-  watch(
-    () => [currentView()],
-    () => {
-      for (const tab of tabs) tab.setAttribute("aria-pressed", tab.textContent === currentView().title);
-      document.body.dataset.view = currentView().name;
-    },
-  );
+  watch(["view.panel"], () => {
+    for (const tab of tabs) tab.setAttribute("aria-pressed", tab.textContent === currentView().title);
+    document.body.dataset.view = currentView().name;
+  });
   const present = button("Present", () => update({ presenting: !state.presenting, magnify: state.presenting ? 1 : clamp(innerWidth / 1150, 1.2, 2) }), {
     title: "Larger type and fewer controls, for a projector",
   });

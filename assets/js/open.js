@@ -4,6 +4,7 @@ import { post } from "./api.js";
 import { config } from "./config.js";
 import { offerText, showDialog } from "./dialog.js";
 import { chooseFiles, download, dropdown, h } from "./dom.js";
+import { readable } from "./entries.js";
 import { attempt, state } from "./store.js";
 import { partsInUse } from "./study/storage.js";
 import { startStudy } from "./study/studies.js";
@@ -66,7 +67,8 @@ export const studyFile = ({ doc, data, results, parts }) => ({
 });
 
 // This needs no server.
-export const saveStudy = (study) => download(new Blob([JSON.stringify({ ...studyFile(study), page: pageOf(study) })]), study.doc.name, "lcdash");
+export const saveStudy = (study) =>
+  download(new Blob([JSON.stringify({ ...studyFile(study), page: pageOf(study), entries: study.entries })]), study.doc.name, "lcdash");
 
 async function openDesign(content, filename, outcome) {
   const { question, choices, ...study } = await post(`open?${new URLSearchParams({ filename, ...(outcome && { outcome }) })}`, content);
@@ -86,8 +88,8 @@ export const openFile = attempt(async () => {
     const most = config.limits[isStudy ? "studyBytes" : "fileBytes"];
     if (file.size > most) throw new Error(`It is over ${most / 2 ** 20} MB.`);
     if (!isStudy) return await openDesign(file, file.name);
-    const { parts, ...rest } = await new Response(file).json().catch(() => Promise.reject(new Error("It is not a study, or is cut short.")));
-    await startFrom(await post("open/study", rest), parts);
+    const { parts, entries, ...rest } = await new Response(file).json().catch(() => Promise.reject(new Error("It is not a study, or is cut short.")));
+    await startFrom({ ...(await post("open/study", rest)), entries: readable(entries) }, parts);
   } catch (error) {
     throw new Error(`${file.name} was not opened. ${error.message}`);
   }

@@ -11,22 +11,19 @@ const titleOf = (panel) => currentView().panels[panel];
 // Where a view has many panels, those after the third go into a menu.
 function tabs() {
   const element = h("div", { class: "tabs" });
-  watch(
-    () => [state.view.panel, state.doc.model],
-    () => {
-      const { panel: current } = state.view;
-      const offered = Object.keys(currentView().panels).filter((panel) => panelSuits(panel, state.doc.model));
-      const tabCount = offered.length > 5 ? 3 : 5;
-      const more = offered.slice(tabCount);
-      const show = (panel) => () => setView({ panel });
-      const focused = element.contains(document.activeElement);
-      element.replaceChildren(...offered.slice(0, tabCount).map((panel) => button(titleOf(panel), show(panel), { "aria-pressed": String(panel === current) })));
-      const title = `${more.includes(current) ? titleOf(current) : "More"} ▾`;
-      if (more.length)
-        element.append(menuButton(title, () => more.map((panel) => [titleOf(panel), show(panel)]), { "aria-pressed": String(more.includes(current)) }));
-      if (focused) element.querySelector("[aria-pressed=true]")?.focus();
-    },
-  );
+  watch(["view.panel", "doc.model"], () => {
+    const { panel: current } = state.view;
+    const offered = Object.keys(currentView().panels).filter((panel) => panelSuits(panel, state.doc.model));
+    const tabCount = offered.length > 5 ? 3 : 5;
+    const more = offered.slice(tabCount);
+    const show = (panel) => () => setView({ panel });
+    const focused = element.contains(document.activeElement);
+    element.replaceChildren(...offered.slice(0, tabCount).map((panel) => button(titleOf(panel), show(panel), { "aria-pressed": String(panel === current) })));
+    const title = `${more.includes(current) ? titleOf(current) : "More"} ▾`;
+    if (more.length)
+      element.append(menuButton(title, () => more.map((panel) => [titleOf(panel), show(panel)]), { "aria-pressed": String(more.includes(current)) }));
+    if (focused) element.querySelector("[aria-pressed=true]")?.focus();
+  });
   return element;
 }
 

@@ -1,4 +1,4 @@
-// What each plot shows, and saving it as a picture.
+// What each plot shows.
 import { dropdown, h } from "./dom.js";
 import { setView, state, watch } from "./store.js";
 
@@ -11,14 +11,11 @@ export function mountPlotTools() {
   const stage = dropdown("Moment at which causes are shown", stages, (value) => setView({ stage: value }));
   document.getElementById("response-tools").append(h("div", { class: "plot-tools" }, response));
   document.getElementById("causes-tools").append(h("div", { class: "plot-tools" }, stage));
-  watch(
-    () => [state.view, state.doc.groups.length, state.doc.model],
-    () => {
-      response.value = state.view.response;
-      stage.value = state.view.stage;
-      stage.hidden = response.lastChild.hidden = state.doc.model !== "latent-cause";
-      document.getElementById("causes").classList.toggle("lines", stage.hidden);
-      document.getElementById("causes").style.setProperty("--groups", `${state.doc.groups.length}`);
-    },
-  );
+  watch(["view", "doc.groups.length", "doc.model"], () => {
+    response.value = state.view.response;
+    stage.value = state.view.stage;
+    stage.hidden = response.lastChild.hidden = state.doc.model !== "latent-cause";
+    document.getElementById("causes").classList.toggle("lines", stage.hidden);
+    document.getElementById("causes").style.setProperty("--groups", `${state.doc.groups.length}`);
+  });
 }

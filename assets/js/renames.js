@@ -35,6 +35,7 @@ export function followRenames(before, { doc, forms, entries }, optionKinds) {
     const follow = {
       group,
       session: (name) => session(name, own),
+      gaps: (text) => text.replace(/[^;=\s][^;=]*?(?=\s*=)/g, (name) => session(name, own)),
       quantity: (text) => text.replace(/(?<=:).*/, (name) => session(name, own)),
     };
     return mapValues(values, (value, name) => follow[optionKinds[tool]?.[name]]?.(value) ?? value);

@@ -103,29 +103,26 @@ export function mountSettings(root) {
   const panel = root.appendChild(h("div", { id: "settings" }));
   const resetAll = button("Reset all to defaults", () => commit({ ...state.doc, settings: {} }));
   let rows = [];
-  watch(
-    () => [state.doc.model],
-    () => {
-      const isAssumption = (setting) => setting.section === "Assumptions";
-      const switches = declarations()
-        .filter(isAssumption)
-        .map((setting) => row(setting, true));
-      const parameters = declarations().filter((setting) => !isAssumption(setting) || setting.usual);
-      const sections = Map.groupBy(parameters, (setting) => (isAssumption(setting) ? "Response" : setting.section));
-      const order = [...new Set(parameters.filter((setting) => !isAssumption(setting)).map((setting) => setting.section))];
-      const details = h("details", { id: "parameters" }, h("summary", {}, "Parameters"));
-      details.open = switches.length < 3;
-      model.value = state.doc.model;
-      summary.textContent = config.models[state.doc.model].summary;
-      rows = [...switches];
-      for (const section of order) {
-        const added = sections.get(section).map((setting) => row(setting));
-        details.append(h("h3", {}, section), ...added);
-        rows.push(...added);
-      }
-      panel.replaceChildren(h("h2", {}, "Assumptions"), ...switches, details, resetAll);
-    },
-  );
+  watch(["doc.model"], () => {
+    const isAssumption = (setting) => setting.section === "Assumptions";
+    const switches = declarations()
+      .filter(isAssumption)
+      .map((setting) => row(setting, true));
+    const parameters = declarations().filter((setting) => !isAssumption(setting) || setting.usual);
+    const sections = Map.groupBy(parameters, (setting) => (isAssumption(setting) ? "Response" : setting.section));
+    const order = [...new Set(parameters.filter((setting) => !isAssumption(setting)).map((setting) => setting.section))];
+    const details = h("details", { id: "parameters" }, h("summary", {}, "Parameters"));
+    details.open = switches.length < 3;
+    model.value = state.doc.model;
+    summary.textContent = config.models[state.doc.model].summary;
+    rows = [...switches];
+    for (const section of order) {
+      const added = sections.get(section).map((setting) => row(setting));
+      details.append(h("h3", {}, section), ...added);
+      rows.push(...added);
+    }
+    panel.replaceChildren(h("h2", {}, "Assumptions"), ...switches, details, resetAll);
+  });
   watch(
     () => [state.home, state.doc.model, state.doc.settings, JSON.stringify(state.reply?.settings)],
     () => {

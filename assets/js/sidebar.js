@@ -15,10 +15,7 @@ function mountDescription(root) {
   area.onfocus = () => (gesture = {});
   area.oninput = () => commit({ ...state.doc, description: area.value }, { gesture });
   root.append(area);
-  watch(
-    () => [state.doc.description],
-    () => area.value !== (state.doc.description ?? "") && (area.value = state.doc.description ?? ""),
-  );
+  watch(["doc.description"], () => area.value !== (state.doc.description ?? "") && (area.value = state.doc.description ?? ""));
 }
 
 export function mountSidebar() {
@@ -31,17 +28,11 @@ export function mountSidebar() {
   mountDescription(byId("description"));
   for (const [side, title] of Object.entries(SIDES)) {
     const tab = tabs.appendChild(button(title, () => showSide(side)));
-    watch(
-      () => [state.side, hasForm()],
-      () => {
-        tab.hidden = side === "tool" && !hasForm();
-        tab.setAttribute("aria-pressed", state.side === side);
-        byId(`side-${side}`).hidden = state.side !== side;
-      },
-    );
+    watch(["side", "view.panel"], () => {
+      tab.hidden = side === "tool" && !hasForm();
+      tab.setAttribute("aria-pressed", state.side === side);
+      byId(`side-${side}`).hidden = state.side !== side;
+    });
   }
-  watch(
-    () => [state.view.panel, state.home],
-    () => (hasForm() ? showSide("tool") : state.side === "tool" && showSide("model")),
-  );
+  watch(["view.panel", "home"], () => (hasForm() ? showSide("tool") : state.side === "tool" && showSide("model")));
 }

@@ -30,16 +30,13 @@ function message(key, role) {
   const dismiss = () => update({ [key]: null });
   const element = h("div", { id: key, role });
   let timer = null;
-  watch(
-    () => [state[key]],
-    () => {
-      const [text, action] = Array.isArray(state[key]) ? state[key] : [state[key]];
-      element.hidden = !text;
-      element.replaceChildren(h("span", {}, text), action ? button(action[0], action[1], { class: "quiet" }) : "", iconButton("close", "Dismiss", dismiss));
-      clearTimeout(timer);
-      if (text && key === "toast") timer = setTimeout(dismiss, TOAST_MS);
-    },
-  );
+  watch([key], () => {
+    const [text, action] = Array.isArray(state[key]) ? state[key] : [state[key]];
+    element.hidden = !text;
+    element.replaceChildren(h("span", {}, text), action ? button(action[0], action[1], { class: "quiet" }) : "", iconButton("close", "Dismiss", dismiss));
+    clearTimeout(timer);
+    if (text && key === "toast") timer = setTimeout(dismiss, TOAST_MS);
+  });
   return element;
 }
 

@@ -68,13 +68,13 @@ let openGesture = null;
 let isHolding = false;
 
 /**
- * Calls `listener` now, and whenever any of the parts that are named, or picked, is another.
- * @param {(keyof typeof state)[] | (() => unknown[])} parts
+ * Calls `listener` now, and whenever any of the parts that are named, as in "view.panel", or picked, is another.
+ * @param {(keyof typeof state | `${keyof typeof state}.${string}`)[] | (() => unknown[])} parts
  */
 export function watch(parts, listener) {
   let seen = null;
   const check = () => {
-    const now = Array.isArray(parts) ? parts.map((name) => state[name]) : parts();
+    const now = Array.isArray(parts) ? parts.map((path) => path.split(".").reduce((part, key) => part[key], state)) : parts();
     if (seen && now.length === seen.length && now.every((value, i) => value === seen[i])) return;
     seen = now;
     listener();

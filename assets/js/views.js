@@ -50,10 +50,7 @@ function connect(name) {
     () => mark("foreign", "true"),
   );
   // A control's own change overtakes the request in flight, which would draw its old value.
-  watch(
-    () => [isShown(), state.home, state.view.panel, state.view.subject, state.forms, state.data, state.choices],
-    () => (isWaiting = false),
-  );
+  watch(["home", "side", "view.panel", "view.subject", "forms", "data", "choices"], () => (isWaiting = false));
   watch(
     () => (isShown() ? [state.home, ...inputs()] : []),
     () => {
@@ -74,7 +71,25 @@ function connect(name) {
   };
 }
 
+const pathOf = (sets) => JSON.parse(decodeURIComponent(sets));
 const perform = attempt((name, ...values) => commands[name](...values));
+
+// A dcc.Input reports its text when it is left. Until then Escape takes that back, and a reload keeps it.
+function mindTyping() {
+  let [input, before] = [null, ""];
+  document.addEventListener("focusin", ({ target }) => {
+    input = target instanceof HTMLInputElement && target.id.startsWith('{"sets"') ? target : null;
+    before = input?.value;
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter") before = input?.value;
+    if (key !== "Escape" || target !== input) return;
+    input.select();
+    document.execCommand("insertText", false, before); // as if typed, so that React sees it
+  });
+  const keep = () => input?.matches(":focus") && input.value !== before && commands.set(pathOf(JSON.parse(input.id).sets), input.value);
+  addEventListener("beforeunload", keep, { capture: true });
+}
 
 export function mountViews() {
   const hearers = Object.fromEntries(config.views.slice(1).map(({ name }) => [name, connect(name)]));
@@ -86,7 +101,7 @@ export function mountViews() {
     const changes = triggered.filter(({ prop_id, value }) => prop_id.startsWith("{") && value != null);
     for (const { prop_id, value } of changes) {
       const { sets, picks, drawn } = JSON.parse(prop_id.slice(0, prop_id.lastIndexOf(".")));
-      if (sets) perform("set", JSON.parse(decodeURIComponent(sets)), value);
+      if (sets) perform("set", pathOf(sets), value);
       if (picks) perform("pickPoint", picks, value.points[0]);
       if (drawn) hearers[drawn](value);
     }
@@ -97,6 +112,8 @@ export function mountViews() {
     const command = target instanceof Element && target.closest("[data-command]")?.getAttribute("data-command");
     if (command) window.dash_clientside.set_props("command", { data: { command: JSON.parse(command), timeStamp } });
   });
+
+  mindTyping();
 
   const library = /** @type {HTMLDialogElement} */ (byId("library"));
   library.setAttribute("closedby", "any");

@@ -13,7 +13,7 @@ from ..protocol.record import Name, Record
 from .contrasts import group_index, return_windows
 
 # What the page offers to choose from, where it is not free text.
-Kind = Literal["text", "flag", "group", "session", "quantity", "effect", "parameters"]
+Kind = Literal["text", "flag", "group", "session", "quantity", "gaps", "effect", "parameters"]
 
 
 def option(

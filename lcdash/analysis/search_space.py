@@ -89,6 +89,7 @@ class SpaceOptions(Options):
         {},
         "Gaps",
         "Gaps to try before sessions, as in 'Extinction = 10min, 24h; Test = 7d, 30d'.",
+        "gaps",
         section=_VARY,
         blank="as is",
     )

@@ -13,6 +13,7 @@ from ..protocol import Group, Protocol
 from ..protocol.files import read_limited
 from .mapping import SKIP, DataMapping, Kind, load_mapping
 from .names import NO_GROUP, WHOLE, Matches, exact_names, match_names
+from .own_order import in_own_order
 from .own_schedule import own_designs
 from .scores import FROM_ONE, Scores, drop_repeats, read_scores
 from .words import counted, each, listing, plain
@@ -27,7 +28,7 @@ class Dataset:
     # One row per scored trial. `design` indexes `designs`, and `t` that design's Schedule.
     scores: pd.DataFrame
     kind: Kind  # freezing is always a fraction
-    own_schedule: bool
+    own_schedule: bool  # whether the designs are other than the protocol's groups
     notes: tuple[str, ...]  # what was read, assumed and left out
 
 
@@ -53,6 +54,7 @@ def match(scores: Scores, protocol: Protocol | None) -> Dataset:
         raise InputError("The data has no cues and shocks of its own, so it needs a protocol.")
     else:
         designs, frame = _on_protocol(scores, protocol, notes)
+        own = designs != protocol.groups
     frame = frame[frame.response.notna()]
     if not scores.given.score_shock_trials:
         notes.append(
@@ -164,19 +166,24 @@ def _on_protocol(
     if any(len(set(found.values())) < len(found) for found in (names.sessions.found, spelled)):
         apart = drop_repeats(frame.assign(name=frame.group, group=frame.label), notes)
         frame = apart.assign(group=apart["name"])
-    table = _trial_table(protocol)
+    table, designs = _trial_table(protocol), protocol.groups
     frame = _place(frame, table, notes).merge(table, on=["group", "t"])
+    if scores.given.schedule != "protocol":
+        designs, frame = in_own_order(frame, protocol, scores.given.cues, notes)
     if frame.shuffled.any():
         sessions = listing(frame.session[frame.shuffled])
         if not scores.given.score_shock_trials:
             raise InputError(f"The protocol shuffles {sessions}, so its shock trials are unknown.")
-        notes.append(f"The protocol shuffles {sessions}; its order may not be the subjects' own.")
-    if scores.has_schedule and (differ := int((frame.own_shock != frame.shock).sum())):
+        if designs == protocol.groups:
+            notes.append(
+                f"The protocol shuffles {sessions}; its order may not be the subjects' own."
+            )
+    if scores.has_schedule and (differ := int(((frame.own_shock > 0) != (frame.shock > 0)).sum())):
         notes.append(
             f"The file's shocks differ from the protocol's on {counted(differ, 'trial')}. The "
             "protocol's are used; 'schedule: file' in the mapping uses the file's."
         )
-    return protocol.groups, frame
+    return designs, frame
 
 
 def _place(frame: pd.DataFrame, table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

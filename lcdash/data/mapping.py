@@ -30,7 +30,7 @@ class Question(InputError):
 
     def __init__(self, text: str, key: str, choices: Iterable[str], about: str = "") -> None:
         self.text, self.key, self.choices = text, key, list(choices)
-        self.about = about  # a file's name, or for 'groups' and 'sessions' a name in the data
+        self.about = about  # a file's name, or else a group, session or cue in the data
         offered = ", ".join(map(quoted, self.choices[:12]))
         super().__init__(f"{text} Set '{key}' in the mapping" + (offered and f": {offered}") + ".")
 
@@ -63,6 +63,7 @@ class DataMapping(FileMapping):
     format: Annotated[Literal["1"], _lower] = "1"
     groups: dict[str, str] = Field(default_factory=dict)
     sessions: dict[str, str] = Field(default_factory=dict)
+    cues: dict[str, str] = Field(default_factory=dict)
     skip_subjects: Annotated[tuple[str, ...], _listed] | None = None
     score_shock_trials: bool = True
     schedule: Annotated[Literal["file", "protocol"], _lower] | None = None

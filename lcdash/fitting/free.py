@@ -33,7 +33,7 @@ class FreeOptions(Options):
     free: Annotated[tuple[str, ...], BeforeValidator(_read_names)] = option(
         (),
         "Free",
-        "The parameters to fit; by default all that are in use.",
+        "The parameters to fit; by default all in use. Ratings and conductance have no p0.",
         "parameters",
         section="Parameters",
     )

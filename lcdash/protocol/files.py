@@ -52,6 +52,10 @@ def read_protocol(content: bytes, filename: str = "") -> Protocol:
     entries = _parse_json(content) if filename.lower().endswith(".json") else parse_yaml(content)
     if not isinstance(entries, dict):
         raise InputError("This is not a protocol: it should have 'format', 'name' and 'groups'.")
+    if "lcdash_study" in entries:
+        raise InputError(
+            "This is a study. `lcdash rerun` takes it, and the page saves its protocol."
+        )
     return validate(Protocol, entries)
 
 

@@ -39,7 +39,7 @@ def _ranking(ranking: Ranking) -> Parts:
     space = ranking.space
     frame = ranking.to_frame(_SHOWN_ROWS).drop(columns="full_accuracy")
     frame["score"] = list(map(_score, frame.score, frame.pop("warning")))
-    frame["change"] = frame.change.map("{:+.3f}".format)
+    frame["change"] = frame.change.map("{:+z.3f}".format)
     own = [space.session.model_dump()["trials"], _score(ranking.current, ranking.current_warning)]
     cells = [own + [""] * (len(frame.columns) - 2), *frame.to_numpy().tolist()]
     rows = [

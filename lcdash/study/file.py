@@ -38,7 +38,7 @@ class Study(BaseModel):
         version = entries.get("lcdash_study") if isinstance(entries, Mapping) else None
         if version is None:
             raise InputError("This is not a study. The page saves one under File.")
-        if version != FORMAT:
+        if str(version) != str(FORMAT):
             raise InputError(
                 f"This is a study of format {quoted(version)}, and this lcdash reads {FORMAT}."
             )

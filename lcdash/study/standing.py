@@ -1,12 +1,14 @@
 """How a result stands to the study as it is now."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..analysis.contrasts import return_windows
-from ..errors import quoted
+from ..errors import InputError, quoted
 from ..models import get_model
-from ..protocol import Protocol
+from ..protocol import Protocol, Session
 from ..tools import TOOLS
 from ..version import __version__
 from .picks import Named, applied, counterparts
@@ -15,7 +17,13 @@ from .sources import DataSource
 from .wording import option_words
 
 _MOST_NAMED = 6
-_SESSION_KEYS = {"after": "gap", "iti": "interval", "context": "context", "shuffle": "shuffle"}
+_SESSION_KEYS = {
+    "trials": "trials",
+    "after": "gap",
+    "iti": "interval",
+    "context": "context",
+    "shuffle": "shuffle",
+}
 
 
 class Standing(NamedTuple):
@@ -38,50 +46,64 @@ def standing(
 ) -> Standing:
     """`options` are those that the tool's form has now."""
     question, opened = record.question, ""
-    changes = list(_in_protocol(question, question.protocol, protocol))
-    if record.opened and changes:
-        taken = applied(record.opened, question.protocol, question.protocol)
-        if len(since := list(_in_protocol(question, taken, protocol))) <= len(changes):
-            changes, opened = since, " and ".join(edit.label for edit in record.opened)
+    then = question.protocol
+    with suppress(InputError):  # what it had changed is gone
+        if record.opened and not _in_protocol(
+            question, applied(record.opened, then, protocol), protocol
+        ):
+            then, opened = (
+                applied(record.opened, then, then),
+                " and ".join(edit.label for edit in record.opened),
+            )
+    changes = _in_protocol(question, then, protocol)
     changes += _in_data(question.data, data) if question.data else []
     if options is not None:
-        then, now = (option_words(question.tool, one) for one in (question.options, options))
+        old, new = (option_words(question.tool, one) for one in (question.options, options))
         changes += [
-            f"{title.lower()} {then[title]} → {now[title]}"
-            for title in then
-            if now.get(title, then[title]) != then[title]
+            f"{title.lower()} {old[title]} → {new[title]}"
+            for title in old
+            if new.get(title, old[title]) != old[title]
+            and not any(
+                f"{quoted(old[title])} renamed {quoted(new[title])}" in one for one in changes
+            )
         ]
     if question.version != __version__:
         changes.append(f"lcdash {question.version} → {__version__}")
     return Standing(changes, opened)
 
 
-def _in_protocol(question: Question, then: Protocol, now: Protocol) -> Iterator[str]:
+def _in_protocol(question: Question, then: Protocol, now: Protocol) -> list[str]:
+    changes = [*_in_model(then, now), *_in_list("group", then.groups, now.groups)]
+    groups, where = counterparts(then.groups, now.groups), defaultdict(list)
+    for group in (one for one in then.groups if one.name in groups):
+        for change in _in_sessions(group.sessions, groups[group.name].sessions):
+            where[change].append(groups[group.name].name)
+    for change, names in where.items():
+        is_everywhere = 1 < len(names) == len(now.groups)
+        changes.append(f"{change} in {'every group' if is_everywhere else ', '.join(names)}")
+    if not TOOLS[question.tool].needs_data:
+        changes += ["the expected effects"] * bool(
+            question.options.get("effect") and then.expect != now.expect
+        )
+        changes += ["the windows of return of fear"] * (_measured(then) != _measured(now))
+    return sorted(changes, key=lambda change: " renamed " in change)  # those matter least
+
+
+def _in_model(then: Protocol, now: Protocol) -> list[str]:
     before, after = get_model(then.model), get_model(now.model)
     if before is not after:
-        yield f"model {before.title} → {after.title}"
-    else:
-        old, new = (before.settings.read(one.settings).model_dump() for one in (then, now))
-        yield from (f"{key} {old[key]} → {new[key]}" for key in old if old[key] != new[key])
-    yield from _in_list("group", "", then.groups, now.groups)
-    groups = counterparts(then.groups, now.groups)
-    for group in (one for one in then.groups if one.name in groups):
-        where, own = f" in {groups[group.name].name}", groups[group.name].sessions
-        yield from _in_list("session", where, group.sessions, own)
-        sessions = counterparts(group.sessions, own)
-        for was in (one for one in group.sessions if one.name in sessions):
-            session = sessions[was.name]
-            if was.trials != session.trials:
-                yield f"the trials of {session.name}{where}"
-            for key, word in _SESSION_KEYS.items():
-                if getattr(was, key) != getattr(session, key):
-                    yield f"the {word} of {session.name}{where}"
-    if TOOLS[question.tool].needs_data:
-        return
-    if question.options.get("effect") and then.expect != now.expect:
-        yield "the expected effects"
-    if _measured(then) != _measured(now):
-        yield "the windows of return of fear"
+        return [f"model {before.title} → {after.title}"]
+    old, new = (before.settings.read(one.settings).model_dump() for one in (then, now))
+    return [f"{key} {old[key]} → {new[key]}" for key in old if old[key] != new[key]]
+
+
+def _in_sessions(then: Sequence[Session], now: Sequence[Session]) -> Iterator[str]:
+    yield from _in_list("session", then, now)
+    sessions = counterparts(then, now)
+    for was in (one for one in then if one.name in sessions):
+        for key, word in _SESSION_KEYS.items():
+            if getattr(was, key) != getattr(sessions[was.name], key):
+                yield f"the {word} of {sessions[was.name].name}"
 
 
 def _measured(protocol: Protocol) -> set[Any]:
@@ -93,17 +115,17 @@ def _measured(protocol: Protocol) -> set[Any]:
     return {(i, places.get(one.session), one.trials, one.cue) for i, one in enumerate(own)}
 
 
-def _in_list(what: str, where: str, then: Sequence[Named], now: Sequence[Named]) -> Iterator[str]:
+def _in_list(what: str, then: Sequence[Named], now: Sequence[Named]) -> Iterator[str]:
     found = counterparts(then, now)
     for old in then:
         if old.name not in found:
-            yield f"{what} {quoted(old.name)}{where} removed"
+            yield f"{what} {quoted(old.name)} removed"
         elif found[old.name].name != old.name:
-            yield f"{what} {quoted(old.name)}{where} renamed {quoted(found[old.name].name)}"
+            yield f"{what} {quoted(old.name)} renamed {quoted(found[old.name].name)}"
     kept = [found[old.name].name for old in then if old.name in found]
-    yield from (f"{what} {quoted(one.name)}{where} added" for one in now if one.name not in kept)
+    yield from (f"{what} {quoted(one.name)} added" for one in now if one.name not in kept)
     if kept != [one.name for one in now if one.name in kept]:
-        yield f"the order of the {what}s{where}"
+        yield f"the order of the {what}s"
 
 
 def _in_data(then: DataSource, now: DataSource | None) -> list[str]:

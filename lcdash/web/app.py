@@ -48,6 +48,7 @@ def create_app(hosting: Hosting) -> Dash:
         routes_pathname_prefix="/",
         requests_pathname_prefix=hosting.base_path,
         shared_storage=None,
+        on_error=_pass_on,
     )
     # Dash's own `compress` allows only gzip, which is several times slower than zstd.
     app.server.config.update(
@@ -74,6 +75,11 @@ def create_app(hosting: Hosting) -> Dash:
     app.server.register_error_handler(DependencyException, lambda _: ("No such script.\n", 404))
     app.server.wsgi_app = guarded(app.server.wsgi_app, hosting)
     return app
+
+
+def _pass_on(error: Exception) -> None:
+    """Dash would print it first, though most are ordinary answers that name a visitor's data."""
+    raise error
 
 
 def _frame(relay: dcc.Store) -> html.Div:

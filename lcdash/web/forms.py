@@ -103,11 +103,12 @@ def _suggestions(tool: str, protocol: Protocol, typed: Typed) -> dict[str, str]:
     group = next((one for one in groups if one.name == typed.get("group")), groups[0])
     windows = return_windows(protocol)
     name = str(typed.get("session") or baseline_session(protocol, group) or "")
-    length = sum(len(one.trials) for one in group.sessions if one.name == name)
+    # In a shuffled session, shocks have no places to choose.
+    length = sum(len(one.trials) for one in group.sessions if one.name == name and not one.shuffle)
     return {
         "session": name,
         "goal": "freezing",
         "minimize": windows.of(group.name)[0].session if windows else "",
-        "shocks": str(min(5, length // 4)),
+        "shocks": str(min(5, length // 4)) if length else "",
         "free_tail": str(length * 3 // 8),
     }

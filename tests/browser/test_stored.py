@@ -2,6 +2,8 @@
 
 import json
 
+from playwright.sync_api import expect
+
 import lcdash
 from lcdash.web.document import to_document
 
@@ -27,3 +29,14 @@ def test_first_version_browser_storage(open_page, address):
     app.page.reload()
     app.expect(EXPECTED | {"settings": EXPECTED["settings"] | {"prior": "crp"}})
     assert app.page.evaluate("Object.keys(localStorage)") == []
+
+
+def test_second_version_browser_storage(open_page, address):
+    databases = json.loads((STORED / "browser-storage-2.json").read_text())
+    origin = {"origin": address.rstrip("/"), "localStorage": [], "indexedDB": databases}
+    app = open_page(storage_state={"origins": [origin]})
+    expect(app.page.locator(".standing")).to_contain_text("the trials of Test in Late")
+    app.press("Undo")
+    assert app.protocol() == lcdash.load_study(STORED / "study-1.lcdash").protocol
+    app.press("Load")
+    expect(app.page.locator(".data-summary")).to_contain_text("from 9 subjects")

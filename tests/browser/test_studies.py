@@ -96,6 +96,34 @@ def test_a_typo_or_choosing_the_file_again_keeps_the_mapping(app):
     expect(app.page.locator(".data-summary")).to_contain_text("from 9 subjects")
 
 
+def test_an_option_that_is_being_typed_yields_to_escape_and_outlasts_a_reload(app):
+    app.press("Design")
+    shocks = app.control("forms", "search", "shocks")
+    shocks.fill("7")
+    shocks.press("Escape")
+    shocks.press("Tab")
+    expect(shocks).to_have_value("5")
+    shocks.fill("2-4")
+    app.page.reload()
+    expect(shocks).to_have_value("2-4")
+
+
+def test_a_result_has_its_figure_on_a_tablet(open_page):
+    app = open_page(viewport={"width": 820, "height": 1180})
+    app.run("search", shocks="1")
+    assert app.finished().locator(".js-plotly-plot").bounding_box()["height"] > 200
+
+
+def test_a_file_saved_in_an_outage_has_what_was_typed(app, open_page):
+    app.page.context.set_offline(True)
+    app.page.locator("#session-trials").fill("8A- 8B-")
+    file = app.download(lambda: app.menu("File", "Save the study as a file"))
+    other = open_page()
+    other.open(file.path().read_bytes(), file.suggested_filename)
+    expect(other.page.locator("#session-trials")).to_have_value("8A- 8B-")
+    app.errors.clear()
+
+
 def test_a_result_stays_in_the_study_that_asked(app):
     app.run("search", **SLOW_SEARCH | {"robust": "8"})
     asker, name = app.state("home.id"), app.protocol().name

@@ -17,6 +17,11 @@ test("a name that another group keeps changes only for a tool of that one group"
   assert.deepEqual(follow(design({ G: "xt", H: "et" })).forms, forms);
 });
 
+test("sessions are followed within a list of gaps", () => {
+  const study = { doc: design({ G: "xt", H: "xt" }), forms: { search: { gaps: "t = 1d, 2d; e=3h" } }, entries: [] };
+  assert.equal(followRenames(before, study, { search: { gaps: "gaps" } }).forms.search.gaps, "t = 1d, 2d; x=3h");
+});
+
 test("typed text that is waiting follows its group", () => {
   const { entries, forms: after } = follow(design({ G: "et", K: "et" }), [{ where: { group: "H", session: "t" } }]);
   assert.deepEqual(entries, [{ where: { group: "K", session: "t" } }]);

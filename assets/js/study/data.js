@@ -17,9 +17,10 @@ export async function loadData(chosen, name = chosen.length > 1 ? `${chosen.leng
   const [{ home, data, parts }, most] = [state, config.limits.fileBytes];
   if (chosen.reduce((sum, { size }) => sum + size, 0) > most) throw new Error(`The data is over ${most / 2 ** 20} MB, which is the limit.`);
   const files = await Promise.all(chosen.map(async (file) => ({ name: file.name, content: await inBase64(file) })));
-  // A file that is chosen again, perhaps corrected or among more, is read as before.
+  // A file that is chosen again, perhaps corrected or among more, is read as before. Others keep only the names.
   const isKnown = (file) => parts[data?.digest]?.some((one) => one.name === file.name || one.content === file.content);
-  const mapping = files.some(isKnown) ? data.mapping : {};
+  const { groups = {}, sessions = {}, cues = {} } = data?.mapping ?? {};
+  const mapping = files.some(isKnown) ? data.mapping : { groups, sessions, cues };
   document.body.classList.add("reading");
   const digest = await post("data/read", { files, mapping }).finally(() => document.body.classList.remove("reading"));
   if (home === state.home) commit(state.doc, { data: { name, digest, mapping }, parts: { ...state.parts, [digest]: files } });

@@ -44,7 +44,14 @@ export async function storeStudy(home, study, writer) {
     const [id, revision] = [isTaken ? newId() : home.id, (stored?.revision ?? 0) + 1];
     const present = stored && !isTaken ? (home.parts ?? {}) : {};
     const { doc, data, results, origin } = study;
-    const about = { name: doc.name, groups: doc.groups.map(({ name }) => name), data: data?.name, results: results.length, origin };
+    const about = {
+      name: doc.name,
+      groups: doc.groups.map(({ name }) => name),
+      data: data?.name,
+      results: results.length,
+      origin,
+      copy: Boolean(isTaken || stored?.copy),
+    };
     const time = study.kept ?? Date.now();
     store.put({ id, revision, writer, time, changed: timeNow(time), ...about }, ["summary", id]);
     store.put(body, ["body", id]);

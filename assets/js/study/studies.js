@@ -31,6 +31,7 @@ async function store() {
     () => true,
   );
   if (!unstored) stored = study;
+  if (study.results.length) navigator.storage?.persist(); // asks the browser not to clear it for room
   if (isStored()) localStorage.removeItem(UNSAVED + visitor); // from a closing that was called off
   update({ unstored, ...(home.id !== id && { toast: ["This study is in use in another tab, so what you do here is kept as a copy of it."] }) });
 }

@@ -134,12 +134,9 @@ export function mountTimeline(root) {
   }
 
   watch(() => state.doc.groups.map(({ name }) => name), drawLabels);
-  watch(() => [state.doc.groups, state.view.window, state.reply], draw);
+  watch(["doc.groups", "view.window", "reply"], draw);
   watch(() => [state.doc.groups, state.view.window, state.reply?.axis, state.selection, state.tool], drawSelection);
-  watch(
-    () => [state.selection.group],
-    () => cursor.scrollIntoView({ block: "nearest" }),
-  );
+  watch(["selection.group"], () => cursor.scrollIntoView({ block: "nearest" }));
   // What was zoomed in on may have been deleted.
   watch(["reply"], () => geometry.right > geometry.width + 1e-6 && showWindow(geometry.left, geometry.right - geometry.left));
   new ResizeObserver(() => {

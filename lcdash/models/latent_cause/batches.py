@@ -74,8 +74,9 @@ def combine(new: Steps, old: Steps, attended: Flags) -> Floats:
     share: Floats = np.where(clash, gain > 0, added / np.maximum(added + held, 1e-300))
     blend(new, old, share)
     old["error"][added > 0] = (added + held)[added > 0] ** -0.5
-    # However noisy a round was, if it found more and that moved its estimate, look again.
-    is_moved = attended & (added == 0) & (gain > 0) & (gap > planner.TOLERANCE)
+    # However noisy a round was, if something moved its estimate, look again. Its evidence is too
+    # noisy to say whether that was a find.
+    is_moved = attended & (added == 0) & (gap > planner.TOLERANCE)
     reopened = is_moved | (clash & (attended | (gain > 0)))
     doubt = np.maximum(gap, np.where(is_moved, old["error"], 0))
     old["error"][reopened] = np.maximum(doubt, 1.1 * planner.TOLERANCE)[reopened]

@@ -9,13 +9,15 @@ import numpy as np
 
 from ..base import Floats
 from .guides import Wish
-from .history import SO_FAR, UNASSIGNED, replay
+from .history import SO_FAR, STRENGTH, UNASSIGNED, replay
 from .inputs import Flags, Ints, Span
 from .modes import best_partitions
 
 _TEMPERATURE = 4  # flattens the shares, since a partition's odds understate its relatives'
 # A cause that begins late stands for many histories in which a spare one takes its place.
 _LATE_CAUSE_BONUS, _MOST_BONUS = 2.0, 4.0
+# A history that expects another outcome than the best one moves P(shock) even at long odds.
+_DISSENT_BONUS, _FULL_DISSENT = 4.0, 0.25
 _PARTITIONS, _MOST_MODES = 32, 40
 _MOST_STRAYS, _SHARE_OF_A_STRAY, _STRAY_REACH = 6, 0.5, 4
 _FIRST_EPOCH, _SHORTEST_EPOCH, _LONGEST_EPOCH, _MOST_EPOCHS = 16, 3, 14, 48
@@ -128,11 +130,15 @@ def _labels(partitions: Ints, kinds: Ints) -> Ints:
 
 
 def _log_odds(span: Span, known: Floats, histories: Ints) -> Floats:
-    """[histories, trials] against the best of them at the time, with a bonus for late causes."""
+    """[histories, trials] against the best of them at the time, with both bonuses."""
     courses = np.empty((*histories.shape, 2))
     for labels, course in zip(histories, courses, strict=True):
         replay(span, known, labels, course)
     log_odds: Floats = courses[:, :, SO_FAR] - courses[:, :, SO_FAR].max(axis=0)
+    strength = courses[:, :, STRENGTH]
+    dissent = abs(strength - np.take_along_axis(strength, log_odds.argmax(axis=0)[None], axis=0))
+    dissent = np.where(histories == UNASSIGNED, 0, dissent)
+    log_odds += _DISSENT_BONUS * np.minimum(dissent / _FULL_DISSENT, 1)
     # On the first few trials every history is near the best, and none needs help.
     log_odds[:, : min(_FIRST_EPOCH, histories.shape[1]) - 1] = -np.inf
     late = histories.max(axis=1) - histories[:, :_FIRST_EPOCH].max(axis=1)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from dash import html
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ...analysis.contrasts import findings, tally
 from ...data.words import counted
@@ -52,6 +52,7 @@ class Summary(BaseModel):
     changed: str
     groups: list[str]
     results: int = 0
+    copy_made: bool = Field(False, alias="copy")  # because another tab had it open
     data: str | None = None
     origin: str | None = None  # the entry of the library that it still is
 
@@ -177,7 +178,14 @@ def _mine(page: Page) -> Iterator[Card]:
         ]
         section = "Looked at, and not changed" if study.origin else "Kept in this browser"
         parts = [html.P(text), html.P(actions, className="card-actions help")]
-        yield Card(section, study.id, study.name, "openStudy", text, parts)
+        yield Card(
+            section,
+            study.id,
+            study.name + " (another tab's copy)" * study.copy_made,
+            "openStudy",
+            text,
+            parts,
+        )
 
 
 view = DashView("library", draw)

@@ -42,9 +42,7 @@ def draw(page: Page) -> list[Any]:
     preview = previews.get(str(page.study.choices.get("file")), reading.previews[0])
     panes = [
         scrolling("What was read", _report(reading, outcome), "data-report"),
-        scrolling(
-            "Mapping", mapping.controls(page.protocol, reading, preview, dataset), "data-mapping"
-        ),
+        scrolling("Mapping", mapping.controls(page.protocol, reading, preview), "data-mapping"),
         scrolling("Preview", _preview(preview), "data-preview"),
     ]
     return [_bar(page, reading, dataset), html.Div(panes, className="data-body")]
@@ -92,11 +90,7 @@ def _report(reading: Reading, outcome: Dataset | InputError) -> list[Any]:
         )
     sketch = None
     if scores and (scores.has_schedule or not isinstance(outcome, Dataset)):
-        words = (
-            " Scores are modelled on the file's own cues and shocks."
-            if scores.has_schedule
-            else " Its shocks and times are guesses: correct them there."
-        )
+        words = " Its shocks and times are guesses: correct them there." * (not scores.has_schedule)
         sketch = help_text([button("Start a study from its design", "sketchDesign"), words])
     return [verdict, sketch, html.Ul([html.Li(note) for note in notes]) if notes else None]
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from dash import html
 
-from ...data import Dataset, Scores
+from ...data import Scores
+from ...data.dataset import uses_own_schedule
 from ...data.mapping import EVERY_SHEET, SKIP, Question
 from ...data.names import match_names
-from ...protocol import Protocol
+from ...protocol import Protocol, format_pattern
 from ...study.sources import as_typed
 from ..uploads import Preview, Reading
 from .controls import button, labelled, menu, text_field, toggle
@@ -35,7 +36,7 @@ def _worded(values: Iterable[str]) -> dict[str, str]:
 
 def question(asked: Question) -> html.Div:
     path = [*_ROOT, asked.key]
-    if asked.key in ("groups", "sessions"):
+    if asked.key in ("groups", "sessions", "cues"):
         path.append(asked.about)
     elif asked.about:
         path = [*_ROOT, "files", asked.about, asked.key]
@@ -44,9 +45,7 @@ def question(asked: Question) -> html.Div:
     return html.Div([html.P(asked.text, role="status"), *buttons], className="data-question")
 
 
-def controls(
-    protocol: Protocol, reading: Reading, preview: Preview, dataset: Dataset | None
-) -> list[Any]:
+def controls(protocol: Protocol, reading: Reading, preview: Preview) -> list[Any]:
     given = reading.source.mapping
     scores = reading.outcome if isinstance(reading.outcome, Scores) else None
     skipped = given.get("skip_subjects", scores and scores.mapping.skip_subjects)
@@ -58,11 +57,13 @@ def controls(
         ),
         toggle("Score trials that have a shock", is_scored, "set", [*_ROOT, "score_shock_trials"]),
     ]
-    own_schedule = bool(dataset and dataset.own_schedule)
-    if scores and scores.has_schedule:
-        schedules = {"file": "The file's own", "protocol": "The timeline's"}
-        chosen = given.get("schedule", "file" if own_schedule else "protocol")
-        rows.append(labelled("Schedule", menu([*_ROOT, "schedule"], schedules, chosen)))
+    own_schedule = bool(scores and uses_own_schedule(scores, protocol))
+    if scores and (scores.has_schedule or "cue" in scores.frame):
+        schedules = {"file": "The file's alone"} if scores.has_schedule else {}
+        schedules = {"": "The file's, filled in", **schedules, "protocol": "The timeline's alone"}
+        rows.append(
+            labelled("Schedule", menu([*_ROOT, "schedule"], schedules, given.get("schedule", "")))
+        )
     if scores and not own_schedule:
         names = match_names(scores.frame, protocol, scores.given)
         for matches in (names.groups, names.sessions):
@@ -74,6 +75,13 @@ def controls(
                 )
                 for label in matches.labels[:_SHOWN_NAMES]
             ]
+    if meant := given.get("cues"):
+        trials = {one for group in protocol.groups for s in group.sessions for one in s.trials}
+        cues = {name: name for name in sorted(format_pattern(one.cues) or "none" for one in trials)}
+        rows.append(html.H2("Cues in the protocol"))
+        rows += [
+            labelled(label, menu([*_ROOT, "cues", label], cues, meant[label])) for label in meant
+        ]
     return rows
 
 
