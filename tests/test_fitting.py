@@ -2,6 +2,7 @@ import json
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import plotly.graph_objects as go
@@ -182,7 +183,9 @@ def test_the_fit_to_the_rats():
 
     rows = beside(data, fit.predictions(), 0)
     assert means(rows).n.sum() == 1135
-    table = measured_and_predicted(data, rows, measure_in(protocol, None, None, None), 0)
+    table = measured_and_predicted(
+        data, rows, partial(measure_in, protocol, session=None, cue=None), 0
+    )
     standard = table.loc["Recovery / Standard extinction"]
     assert (standard["mean"], standard["sem"], standard.n) == pytest.approx(
         (0.098, 0.030, 16), abs=6e-4

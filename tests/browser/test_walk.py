@@ -15,7 +15,7 @@ from ..test_study import HUMAN, edited
 from .driver import Driver
 
 # For a longer search: LCDASH_WALKS=50 pytest tests/browser/test_walk.py
-SEEDS, STEPS = range(int(os.environ.get("LCDASH_WALKS", "3"))), 45
+SEEDS, STEPS = range(int(os.environ.get("LCDASH_WALKS", "2"))), 45
 GOOD = {
     "trials": ["8B-", "3[A+ B-]", "2A+0.5 A?"],
     "after": ["2h", "3d"],

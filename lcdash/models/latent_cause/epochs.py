@@ -131,13 +131,12 @@ def _labels(partitions: Ints, kinds: Ints) -> Ints:
 
 def _log_odds(span: Span, known: Floats, histories: Ints) -> Floats:
     """[histories, trials] against the best of them at the time, with both bonuses."""
-    courses = np.empty((*histories.shape, 2))
+    courses = np.zeros((*histories.shape, 2))  # a probe's strength stays 0
     for labels, course in zip(histories, courses, strict=True):
         replay(span, known, labels, course)
     log_odds: Floats = courses[:, :, SO_FAR] - courses[:, :, SO_FAR].max(axis=0)
     strength = courses[:, :, STRENGTH]
     dissent = abs(strength - np.take_along_axis(strength, log_odds.argmax(axis=0)[None], axis=0))
-    dissent = np.where(histories == UNASSIGNED, 0, dissent)
     log_odds += _DISSENT_BONUS * np.minimum(dissent / _FULL_DISSENT, 1)
     # On the first few trials every history is near the best, and none needs help.
     log_odds[:, : min(_FIRST_EPOCH, histories.shape[1]) - 1] = -np.inf
