@@ -61,7 +61,8 @@ def create_app(hosting: Hosting) -> Dash:
         load_library(hosting.protocols),
         # Apart from the default pool, so that a tool's long batches never hold up a live job.
         Cluster(hosting.scheduler) if hosting.scheduler else new_threads(),
-        live=Lane(workers=2, sharing=16, budget_s=hosting.job_seconds),
+        # The delay leaves the cores to a browser on this machine, while it paints the first curve.
+        live=Lane(workers=2, sharing=16, budget_s=hosting.job_seconds, delay_s=0.06),
         background=Lane(workers=2, sharing=2, budget_s=hosting.job_seconds),
         chores=Chores(budget_s=hosting.job_seconds),
     )

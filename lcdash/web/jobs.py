@@ -33,6 +33,7 @@ def over_limit(budget_s: float) -> str:
 class Job:
     work: Work[Any]
     subject: Any  # what it is working on
+    due: float  # when it may begin
     state: State = "running"
     done: float = 0.0
     value: Any = None
@@ -45,8 +46,9 @@ class Job:
 
 
 class Lane:
-    def __init__(self, workers: int, sharing: int, budget_s: float) -> None:
-        self._sharing, self._budget_s = sharing, budget_s
+    def __init__(self, workers: int, sharing: int, budget_s: float, delay_s: float = 0) -> None:
+        """A job waits for `delay_s` before its first step."""
+        self._sharing, self._budget_s, self._delay_s = sharing, budget_s, delay_s
         self._jobs: dict[str, Job] = {}  # in order of arrival
         self._changed = threading.Condition()
         for _ in range(workers):
@@ -57,7 +59,7 @@ class Lane:
             self.forget(key)
             if len(self._jobs) >= MOST_JOBS:
                 raise InputError(TOO_BUSY)
-            self._jobs[key] = Job(work, subject)
+            self._jobs[key] = Job(work, subject, time.monotonic() + self._delay_s)
             self._changed.notify()
 
     def find(self, key: str) -> Job | None:
@@ -101,11 +103,13 @@ class Lane:
                 for key, job in list(self._jobs.items()):
                     if time.monotonic() - job.last_seen > PATIENCE_S:
                         self.forget(key)
-                if ready := [job for job in self._running()[: self._sharing] if not job.step_began]:
+                idle = [job for job in self._running()[: self._sharing] if not job.step_began]
+                now = time.monotonic()
+                if ready := [job for job in idle if job.due <= now]:
                     job = min(ready, key=lambda one: one.spent_s)
-                    job.step_began = time.monotonic()
+                    job.step_began = now
                     return job
-                self._changed.wait(PATIENCE_S / 10)
+                self._changed.wait(min((job.due - now for job in idle), default=PATIENCE_S / 10))
 
     def _serve(self) -> None:
         while True:
