@@ -248,6 +248,23 @@ def test_whatever_a_view_is_fed_gets_an_answer(visitor, path, value, place):
     assert drawn(visitor, place[0], **snapshot).status_code == 200
 
 
+def test_the_manuals_view_can_be_added():
+    code, scope = (
+        re.search(r"```python\n(.*?)```", (ROOT / "docs/development.md").read_text(), re.DOTALL)[1],
+        {},
+    )
+    exec(code, scope)
+    VIEWS.append(scope["view"])
+    try:
+        extended = client()
+    finally:
+        VIEWS.pop()
+    assert "By group" in extended.get("/_dash-layout").text
+    replies = (drawn(extended, "means", view={"panel": "means"}).text for _ in range(400))
+    mean = lcdash.simulate(PAPER).runs[0].freezing.mean()
+    assert f'"{mean:.2f}"' in next(reply for reply in replies if "Compiling" not in reply)
+
+
 def test_a_compressed_callback_is_not_inflated(visitor):
     headers = {"Content-Encoding": "gzip"}
     assert visitor.post("/_dash-update-component", data=b"", headers=headers).status_code == 400

@@ -17,6 +17,7 @@ from .mapping import Question
 from .words import MISSING, counted, listing
 
 Cues = tuple[str, ...]
+NO_CUE = "none"
 
 
 class Told(NamedTuple):
@@ -27,6 +28,12 @@ class Told(NamedTuple):
     shock: float | None
 
 
+def cue_patterns(protocol: Protocol) -> dict[str, Cues]:
+    """Each set of cues that the protocol shows, by its notation."""
+    trials = {one for group in protocol.groups for s in group.sessions for one in s.trials}
+    return dict(sorted((format_pattern(trial.cues), trial.cues) for trial in trials if trial.cues))
+
+
 def in_own_order(
     frame: pd.DataFrame, protocol: Protocol, meant: Mapping[str, str], notes: list[str]
 ) -> tuple[tuple[Group, ...], pd.DataFrame]:
@@ -34,8 +41,7 @@ def in_own_order(
 
     `meant` gives the protocol's cue for a label of the file.
     """
-    trials = {one for group in protocol.groups for s in group.sessions for one in s.trials}
-    patterns = {format_pattern(trial.cues): trial.cues for trial in trials if trial.cues}
+    patterns = cue_patterns(protocol)
     has_cues = "cue" in frame and len(patterns) > 1
     if not has_cues and (len(patterns) > 1 or "own_shock" not in frame):
         return protocol.groups, frame
@@ -98,7 +104,7 @@ def _cue(label: object, patterns: Mapping[str, Cues], meant: Mapping[str, str]) 
     if wanted.casefold() in MISSING:
         return ()
     text = f"Which of the protocol's cues is {quoted(label)}?"
-    raise Question(text, "cues", [*sorted(patterns), "none"], label)
+    raise Question(text, "cues", [*patterns, NO_CUE], label)
 
 
 def _is_partial(session: Session) -> bool:

@@ -9,7 +9,8 @@ from ...data import Scores
 from ...data.dataset import uses_own_schedule
 from ...data.mapping import EVERY_SHEET, SKIP, Question
 from ...data.names import match_names
-from ...protocol import Protocol, format_pattern
+from ...data.own_order import NO_CUE, cue_patterns
+from ...protocol import Protocol
 from ...study.sources import as_typed
 from ..uploads import Preview, Reading
 from .controls import button, labelled, menu, text_field, toggle
@@ -76,8 +77,7 @@ def controls(protocol: Protocol, reading: Reading, preview: Preview) -> list[Any
                 for label in matches.labels[:_SHOWN_NAMES]
             ]
     if meant := given.get("cues"):
-        trials = {one for group in protocol.groups for s in group.sessions for one in s.trials}
-        cues = {name: name for name in sorted(format_pattern(one.cues) or "none" for one in trials)}
+        cues = {name: name for name in [*cue_patterns(protocol), NO_CUE]}
         rows.append(html.H2("Cues in the protocol"))
         rows += [
             labelled(label, menu([*_ROOT, "cues", label], cues, meant[label])) for label in meant
