@@ -84,6 +84,15 @@ def test_a_file_that_agrees_changes_nothing_and_a_yes_keeps_a_graded_shock():
     assert (data.designs, data.own_schedule) == (protocol.groups, False)
 
 
+def test_a_file_with_no_shock_column_keeps_the_protocols_shocks_beside_one_that_has():
+    protocol = design({"name": "Pairing", "trials": "2A+"}, {"name": "Test", "trials": "A-"})
+    files = [
+        ("a.csv", b"group,rat,session,trial,freezing\nG,1,Pairing,1,.2\nG,1,Pairing,2,.5\n"),
+        ("b.csv", b"group,rat,session,trial,shock,freezing\nG,1,Test,1,0,.6\n"),
+    ]
+    assert match(read_scores(files, protocol), protocol).designs == protocol.groups
+
+
 @needs_shared
 @pytest.mark.parametrize("name", ["own-orders.csv", "own-orders-no-shock.csv"])
 def test_ratings_of_the_safe_cue_stay_low(name):

@@ -178,7 +178,10 @@ def _on_protocol(
             notes.append(
                 f"The protocol shuffles {sessions}; its order may not be the subjects' own."
             )
-    if scores.has_schedule and (differ := int(((frame.own_shock > 0) != (frame.shock > 0)).sum())):
+    differs = scores.has_schedule and frame.tells_shock & (
+        (frame.own_shock > 0) != (frame.shock > 0)
+    )
+    if differ := int(np.sum(differs)):
         notes.append(
             f"The file's shocks differ from the protocol's on {counted(differ, 'trial')}. The "
             "protocol's are used; 'schedule: file' in the mapping uses the file's."

@@ -49,7 +49,11 @@ def in_own_order(
     unknown = [None] * len(frame)
     labels = {one: _cue(one, patterns, meant) for one in frame.cue.unique()} if has_cues else {}
     cues = [labels[one] for one in frame.cue] if has_cues else unknown
-    shocks = frame.own_shock.tolist() if "own_shock" in frame else unknown
+    shocks = (
+        frame.own_shock.astype(object).where(frame.tells_shock, None).tolist()
+        if "own_shock" in frame
+        else unknown
+    )
     told = list(map(Told, (frame.trial - 1).tolist(), cues, shocks))
     names = frame.session.tolist()
 

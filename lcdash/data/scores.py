@@ -286,6 +286,7 @@ def _complete_schedule(frame: pd.DataFrame, notes: list[str]) -> None:
         )
     if empty.any():
         notes.append(f"An empty shock cell, on {counted(empty.sum(), 'trial')}, means no shock.")
+    frame["tells_shock"] = frame.shock.notna()  # not in a file with no such column
     frame["shock"] = np.nan_to_num(shock)
     if "probe" in frame:
         frame["probe"] = each(shock_size, frame.probe.fillna(""), float) > 0

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..analysis.contrasts import return_windows
@@ -45,16 +44,10 @@ def standing(
     options: Mapping[str, Any] | None = None,
 ) -> Standing:
     """`options` are those that the tool's form has now."""
-    question, opened = record.question, ""
-    then = question.protocol
-    with suppress(InputError):  # what it had changed is gone
-        if record.opened and not _in_protocol(
-            question, applied(record.opened, then, protocol), protocol
-        ):
-            then, opened = (
-                applied(record.opened, then, then),
-                " and ".join(edit.label for edit in record.opened),
-            )
+    question, then, opened = record.question, record.question.protocol, ""
+    if _still_holds(record, protocol):
+        then = applied(record.opened, then, then)
+        opened = " and ".join(edit.label for edit in record.opened)
     changes = _in_protocol(question, then, protocol)
     changes += _in_data(question.data, data) if question.data else []
     if options is not None:
@@ -70,6 +63,16 @@ def standing(
     if question.version != __version__:
         changes.append(f"lcdash {question.version} → {__version__}")
     return Standing(changes, opened)
+
+
+def _still_holds(record: ResultRecord, protocol: Protocol) -> bool:
+    """Whether something was opened from it, and opening that again would change nothing."""
+    question = record.question
+    try:
+        again = record.opened and applied(record.opened, question.protocol, protocol)
+    except InputError:  # what it had changed is gone
+        return False
+    return isinstance(again, Protocol) and not _in_protocol(question, again, protocol)
 
 
 def _in_protocol(question: Question, then: Protocol, now: Protocol) -> list[str]:

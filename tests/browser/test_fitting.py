@@ -72,6 +72,10 @@ def test_a_contest_ranks_the_models(loaded):
     assert (
         pd.read_csv(loaded.download(lambda: loaded.press("CSV")).path()).model[0] == "Latent cause"
     )
+    loaded.page.locator(".tool-table tr", has_text="Pearce").get_by_role("button").click()
+    expect(loaded.page.locator(".standing")).to_have_text(
+        "The page now has the fit of Pearce from this result."
+    )
 
 
 def test_another_visitor_sees_none_of_it_and_a_forgetful_server_is_sent_it_again(loaded, open_page):

@@ -29,11 +29,10 @@ from .controls import (
 def draw(page: Page) -> list[Any]:
     study, tool = page.study, page.panel
     job = next((one for one in study.jobs if one.tool == tool), None)
-    form = form_of(tool, page.protocol, study.forms.get(tool, {}))
     error = study.errors.get(tool, "")
-    for entry in form:
-        if error.startswith(prefix := f"{entry.option['name']}: "):
-            error = f"{entry.option['title']}: {error.removeprefix(prefix)}"
+    for option in TOOLS[tool].options.declarations():
+        if error.startswith(prefix := f"{option['name']}: "):
+            error = f"{option['title']}: {error.removeprefix(prefix)}"
     failure = problem(error and f"The last run gave no answer. {error}")
     if not (record := next((one for one in page.records if one.id == study.shown), None)):
         starting = "Starting… A tool's first use also compiles it."
@@ -43,7 +42,9 @@ def draw(page: Page) -> list[Any]:
         ]
 
     answer = validate(Answer, study.answer)
-    now = standing(record, page.protocol, study.data, options_of(form))
+    # On the record's own design, so that only what the user has set counts as a change.
+    options = options_of(form_of(tool, record.question.protocol, study.forms.get(tool, {})))
+    now = standing(record, page.protocol, study.data, options)
     is_running = bool(job and job.name == record.id)
     opening = (
         "So far: "
