@@ -29,16 +29,18 @@ FIELDS = ["name", "trials", "after", "context"]
 class Tab:
     """A page, with what it should hold."""
 
-    def __init__(self, app):
+    def __init__(self, app, is_own=True):
+        self.is_own = is_own  # or else it only looks at a study that the other tab may change
         self.app, self.protocol, self.past = app, app.protocol(), []
 
     def change(self, protocol):
         if protocol != self.protocol:
             self.past.append(self.protocol)
+            self.is_own = True
         self.protocol = protocol
 
     def start(self, protocol):
-        self.protocol, self.past = protocol, []
+        self.protocol, self.past, self.is_own = protocol, [], True
 
 
 def inputs(protocol):
@@ -130,7 +132,7 @@ class Walk:
             self.tab.protocol = self.tab.past.pop()
 
     def step_open(self):
-        self.left.append(self.tab.protocol)
+        self.left += [self.tab.protocol] * self.tab.is_own
         if name := self.rng.choice([*PRESETS, None]):
             self.app.library("Experiments", name)
         else:
@@ -154,10 +156,13 @@ class Walk:
 
     def step_reload(self):
         self.app.page.reload()
+        if not self.tab.is_own:
+            self.app.settle()
+            self.tab.protocol = self.app.protocol()
 
     def step_use_another_tab(self):
         if len(self.tabs) < 2:
-            self.tabs.append(Tab(self.another_tab()))
+            self.tabs.append(Tab(self.another_tab(), is_own=False))
         self.tab = self.tabs[1 - self.tabs.index(self.tab)]
         self.app.page.bring_to_front()
 
@@ -204,7 +209,7 @@ class Walk:
         self.app.press("Experiment")
 
     def check_studies(self):
-        wanted = [*self.left, *(tab.protocol for tab in self.tabs)]
+        wanted = [*self.left, *(tab.protocol for tab in self.tabs if tab.is_own)]
         for _ in range(40):
             found = [lcdash.Protocol(**doc) for doc in self.app.stored().values()]
             if not (missing := [one.name for one in wanted if one not in found]):
